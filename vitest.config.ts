@@ -1,0 +1,38 @@
+import { cloudflareTest } from "@cloudflare/vitest-plugin";
+import { defineConfig } from "vitest/config";
+
+const inNode = (name: string, options = {}) => ({
+  test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 30_000, hookTimeout: 30_000, ...options },
+});
+const build = "test/support/build.ts";
+const slow = { testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false };
+
+export default defineConfig({
+  test: {
+    coverage: {
+      include: ["shared/**/*.ts", "agent/run/**", "agent/delivery/**"],
+      thresholds: { lines: 80 },
+    },
+    projects: [
+      inNode("unit"),
+      {
+        plugins: [
+          cloudflareTest({
+            main: "worker/index.ts",
+            miniflare: {
+              compatibilityDate: "2026-12-01",
+              durableObjects: { HUB: { className: "Hub", useSQLite: true } },
+              bindings: { SIGNING_SECRET: "a-signing-secret-only-for-these-tests", OWNER_CODE: "" },
+            },
+          }),
+        ],
+        define: { PAGE_FILES: "{}" },
+        test: { name: "worker", include: ["test/worker/**/*.test.ts"], testTimeout: 30_000 },
+      },
+      inNode("e2e", { globalSetup: build, testTimeout: 60_000 }),
+      inNode("agents", { ...slow, globalSetup: [build, "test/agents/install.ts"] }),
+      inNode("browser", { ...slow, globalSetup: build }),
+      inNode("package", { ...slow, testTimeout: 600_000 }),
+    ],
+  },
+});
