@@ -1,0 +1,128 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { VERSION } from "../version.ts";
+
+const JSON_FLAG = ["--json", "print one line of JSON"] as const;
+const ALLOW_RUN_FLAG = ["--allow-run", "let paired devices type into this machine's panes"] as const;
+
+/** Declares every command. Each imports its code only when run, which keeps start-up short. */
+export function createProgram(): Command {
+  const program = new Command("slashwire")
+    .description("Slash commands for the coding agents on your machines, from your phone.")
+    .version(VERSION)
+    .showHelpAfterError("Add --help for usage.");
+
+  program.commandsGroup("On this machine:");
+  program
+    .command("local")
+    .description("Run the relay and the host agent here, on loopback, with no account")
+    .option("--port <number>", "the port to listen on (default: the last one used)", parsePort)
+    .option("--agent <kind>", "the agent to list for the pane `here`, the current folder", "claude")
+    .option(...ALLOW_RUN_FLAG)
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./local.ts")).local(options));
+  program
+    .command("list")
+    .description("List the commands that an agent started in a folder would accept")
+    .usage("[options] [folder] [-- agent arguments]")
+    .argument("[words...]")
+    .option("--agent <kind>", "claude, codex, opencode, gemini or pi", "claude")
+    .addOption(
+      new Option("--surface <surface>", "what the agent accepts after a slash, or all that slashwire can run")
+        .choices(["pane", "runner"])
+        .default("pane"),
+    )
+    .option("--explain", "also say why each skipped file is not listed")
+    .option(...JSON_FLAG)
+    .action(async (words: string[], options) => {
+      const dashes = process.argv.indexOf("--");
+      const agentArgs = dashes === -1 ? [] : process.argv.slice(dashes + 1);
+      const [folder = ".", ...extra] = words.slice(0, words.length - agentArgs.length);
+      if (extra.length > 0) program.error("error: list takes one folder. Put the agent's arguments after --.");
+      await (await import("./list.ts")).list(folder, agentArgs, options);
+    });
+  program
+    .command("panes")
+    .description("List the Herdr and tmux panes that run an agent")
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./panes.ts")).panes(options));
+  program
+    .command("run")
+    .description("Run one slash line in a pane")
+    .argument("<pane>", "a pane id from `slashwire panes`")
+    .argument("<line>", 'such as "/review the parser"')
+    .option(...JSON_FLAG)
+    .action(async (pane, line, options) => (await import("./run.ts")).run(pane, line, options));
+  program
+    .command("doctor")
+    .description("Check the set-up, and say how to fix what is wrong")
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./doctor.ts")).doctor(options));
+
+  program.commandsGroup("Hosts:");
+  program
+    .command("deploy")
+    .description("Put the relay on your Cloudflare account, and make this machine an owner and a host")
+    .option("--name <name>", "this machine's name (default: its host name)")
+    .option("--dry-run", "check the bundle and the configuration, and change nothing")
+    .option(...ALLOW_RUN_FLAG)
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./deploy.ts")).deploy(options));
+  program
+    .command("join")
+    .description("Make this machine a host")
+    .argument("<link>", "the link that `slashwire invite` printed")
+    .option(...ALLOW_RUN_FLAG)
+    .option(...JSON_FLAG)
+    .action(async (link, options) => (await import("./join.ts")).join(link, options));
+  program
+    .command("connect")
+    .description("Run the host agent in the foreground")
+    .action(async () => (await import("./connect.ts")).connect());
+  program
+    .command("service")
+    .description("Run the host agent under systemd or launchd")
+    .addArgument(program.createArgument("<action>").choices(["install", "uninstall"]))
+    .option(...JSON_FLAG)
+    .action(async (action, options) => (await import("./service.ts")).service(action, options));
+  program
+    .command("allow-run")
+    .description("Let paired devices type into this machine's panes, or stop them")
+    .addArgument(program.createArgument("<setting>").choices(["on", "off"]))
+    .option(...JSON_FLAG)
+    .action(async (setting, options) => (await import("./allow-run.ts")).allowRun(setting === "on", options));
+
+  program.commandsGroup("Owners:");
+  program
+    .command("pair")
+    .description("Add a device, with a QR code")
+    .argument("<name>", "the device's name; an existing device of that name is replaced")
+    .option("--list-only", "the device can list but never run")
+    .option("--host <name>", "the device reaches only this host")
+    .option("--token", "print a bearer and a base URL instead, for scripts and apps")
+    .option(...JSON_FLAG)
+    .action(async (name, options) => (await import("./pair.ts")).pair(name, options));
+  program
+    .command("invite")
+    .description("Add a machine: prints the lines to paste there")
+    .argument("<name>", "the machine's name; an existing host of that name is replaced")
+    .option(...JSON_FLAG)
+    .action(async (name, options) => (await import("./invite.ts")).invite(name, options));
+  program
+    .command("status")
+    .description("Show the hosts and devices")
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./status.ts")).status(options));
+  program
+    .command("revoke")
+    .description("Remove a host or a device")
+    .argument("<name>")
+    .option(...JSON_FLAG)
+    .action(async (name, options) => (await import("./revoke.ts")).revoke(name, options));
+
+  return program;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Expected a number up to 65535.");
+  return Number(text);
+}

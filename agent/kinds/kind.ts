@@ -1,0 +1,48 @@
+import type { Command } from "../../shared/listing.ts";
+import type { Tui } from "../delivery/tui.ts";
+import type { Scan } from "../discovery/scan.ts";
+
+/** All that slashwire knows about one coding agent. */
+export interface Kind {
+  name: string;
+  /** The environment variables that steer its discovery. No others are kept from a pane. */
+  variables: readonly string[];
+  builtins: BuiltinBook;
+  /** The entries that the agent finds on disk, one for each name. Built-ins are added by the listing. */
+  discover(launch: Launch, scan: Scan): Entry[];
+  tui: Tui;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** How an agent was started: all that its commands depend on, besides the disk. */
+export interface Launch {
+  cwd: string;
+  /** The agent's own arguments, without the interpreter and the program. */
+  args: readonly string[];
+  env: Environment;
+  /** Epoch milliseconds. Absent when no process is running, so nothing can need a reload. */
+  startedAt?: number;
+}
+
+/** A command, with what only the host needs to know about it. */
+export interface Entry extends Command {
+  /** The file behind it. */
+  path?: string;
+}
+
+export interface Builtin {
+  name: string;
+  aliases?: string[];
+  description?: string;
+  argument_hint?: string;
+  interactive?: boolean;
+  /** Why it is neither listed nor ever typed. Its names still count when a file collides with them. */
+  omitted?: string;
+}
+
+export interface BuiltinBook {
+  /** The agent's version that the list was checked against. */
+  version: string;
+  commands: Builtin[];
+}

@@ -1,0 +1,13 @@
+import { claude } from "./claude/index.ts";
+import { codex } from "./codex/index.ts";
+import { gemini } from "./gemini/index.ts";
+import type { Kind } from "./kind.ts";
+import { opencode } from "./opencode/index.ts";
+import { pi } from "./pi/index.ts";
+
+export const KINDS: readonly Kind[] = [claude, codex, opencode, gemini, pi];
+
+/** Undefined for an agent that Herdr knows and slashwire does not. */
+export function findKind(name: string): Kind | undefined {
+  return KINDS.find((kind) => kind.name === name);
+}

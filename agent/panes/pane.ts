@@ -1,0 +1,42 @@
+import type { PaneSummary } from "../../shared/listing.ts";
+import type { Key } from "../../shared/running.ts";
+import type { Launch } from "../kinds/kind.ts";
+
+export interface Screen {
+  /** The visible rows, with their SGR styling sequences. */
+  ansi: string;
+  title: string;
+  /** Absent where the multiplexer does not tell, as under Herdr. */
+  cursorVisible?: boolean;
+}
+
+/** All that delivery needs from a multiplexer. A method that throws an ApiError has sent nothing. */
+export interface Terminal {
+  /** Throws `agent_gone` unless the pane's agent process is still the same, in the foreground and not suspended. */
+  read(): Promise<Screen>;
+  /** One bracketed paste, with no Enter. */
+  paste(text: string): Promise<void>;
+  press(key: Key | "backspace"): Promise<void>;
+}
+
+/** A terminal in which a coding agent runs. */
+export interface Pane {
+  /** Its one canonical id, however the caller spelt it. */
+  id: string;
+  instance: string;
+  kind: string;
+  /** Holds only the variables that steer this kind's discovery. */
+  launch: Launch;
+  pid?: number;
+  /** Absent for `here`, which is list-only. */
+  terminal?: Terminal;
+}
+
+/** A listing may guess the session of a pane id. A run never does. */
+export type Purpose = "list" | "run";
+
+export interface Panes {
+  /** Throws `pane_not_found`, or `not_an_agent` for a plain pane. */
+  find(id: string, purpose: Purpose): Promise<Pane>;
+  list(): Promise<PaneSummary[]>;
+}

@@ -1,0 +1,34 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod/mini";
+import { messageOf } from "../../shared/errors.ts";
+import { describeIssue } from "../../shared/validate.ts";
+import { UserError } from "../user-error.ts";
+
+/** The `format` key of a stored file. */
+export const formatVersion = <V extends number>(version: V): z.ZodMiniLiteral<V> =>
+  z.literal(version, `expected ${version}; a higher number means that a newer slashwire wrote this file`);
+
+/** The file's content, or undefined if there is no such file. */
+export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): z.infer<S> | undefined {
+  if (!existsSync(path)) return undefined;
+  const result = z.safeParse(schema, parse(path));
+  if (!result.success) throw new UserError(`${path}: ${describeIssue(result.error)}`);
+  return result.data;
+}
+
+/** Atomic, and readable by its owner alone. */
+export function writeJsonFile(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+}
+
+function parse(path: string): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    // The parser quotes the text near the fault, which may be a token.
+    throw new UserError(`${path}: ${messageOf(error).replace(/, (\.\.\.)?".*/s, " in JSON")}`);
+  }
+}

@@ -1,0 +1,21 @@
+// Every limit that a caller can meet. docs/api.md states them.
+
+export const DEFAULT_COMMANDS = 500;
+export const MAX_COMMANDS = 5_000;
+
+export const MAX_BODY_BYTES = 256 * 1024;
+/** 5,000 commands with 1,500 characters each still fit. Cloudflare's own limit is 32 MiB. */
+export const MAX_FRAME_BYTES = 8 * 1024 * 1024;
+
+export const LIST_DEADLINE_MS = 10_000;
+/** A run may queue behind others, reload the agent and wait for an MCP server. */
+export const RUN_DEADLINE_MS = 30_000;
+
+/** A hub manages about 1,000 requests a second, so one token may keep up a tenth of that. */
+export const REQUESTS_PER_SECOND = 100;
+export const REQUEST_BURST = 2_000;
+export const MAX_IN_FLIGHT_PER_HOST = 256;
+/** Half of a host's places, so that one flooding device leaves room for the rest. */
+export const MAX_IN_FLIGHT_PER_DEVICE = MAX_IN_FLIGHT_PER_HOST / 2;
+
+export const INVITATION_LIFETIME_MS = 10 * 60_000;

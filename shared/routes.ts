@@ -1,0 +1,87 @@
+import * as z from "zod/mini";
+import { Listing, ListingRequest, PaneList } from "./listing.ts";
+import {
+  CommandRequest,
+  KeyRequest,
+  OpenCodeCommand,
+  OpenCodeListRequest,
+  PromptRequest,
+  RunReply,
+  ScreenReply,
+  ScreenRequest,
+} from "./running.ts";
+
+export interface Route {
+  method: "GET" | "POST" | "DELETE";
+  path: string;
+  /** The bearer that it takes. `list` and `run` are a device's. */
+  needs: "list" | "run" | "owner" | "invitation" | "owner code";
+  summary: string;
+  /** The path parameters, together with the JSON body of a POST or else the query. */
+  input: z.ZodMiniObject;
+  output: z.ZodMiniType;
+}
+
+/** What a host answers. The Worker's router, the host's handlers and the OpenAPI document all follow this table. */
+export const HOST_ROUTES = {
+  commands: {
+    method: "GET",
+    path: "/commands",
+    needs: "list",
+    summary: "List the commands that a pane's agent accepts",
+    input: ListingRequest,
+    output: Listing,
+  },
+  panes: {
+    method: "GET",
+    path: "/panes",
+    needs: "list",
+    summary: "List the panes that run an agent",
+    input: z.object({}),
+    output: PaneList,
+  },
+  openCodeCommands: {
+    method: "GET",
+    path: "/command",
+    needs: "list",
+    summary: "List the runner surface in OpenCode's shape",
+    input: OpenCodeListRequest,
+    output: z.array(OpenCodeCommand),
+  },
+  runCommand: {
+    method: "POST",
+    path: "/session/:pane/command",
+    needs: "run",
+    summary: "Run a command in a pane",
+    input: CommandRequest,
+    output: RunReply,
+  },
+  sendPrompt: {
+    method: "POST",
+    path: "/session/:pane/prompt",
+    needs: "run",
+    summary: "Send plain text as a prompt",
+    input: PromptRequest,
+    output: RunReply,
+  },
+  screen: {
+    method: "GET",
+    path: "/session/:pane/screen",
+    needs: "run",
+    summary: "Read what a pane shows now",
+    input: ScreenRequest,
+    output: ScreenReply,
+  },
+  pressKey: {
+    method: "POST",
+    path: "/session/:pane/keys",
+    needs: "run",
+    summary: "Press one key in an open menu or approval",
+    input: KeyRequest,
+    output: ScreenReply,
+  },
+} as const satisfies Record<string, Route>;
+
+export type Operation = keyof typeof HOST_ROUTES;
+export type InputOf<R extends Route> = z.infer<R["input"]>;
+export type OutputOf<R extends Route> = z.infer<R["output"]>;
