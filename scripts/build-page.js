@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { build } from "esbuild";
+
+const STATIC = "worker/web/static";
+
+/** @type {Record<string, string>} */
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".webmanifest": "application/manifest+json",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+};
+
+/**
+ * The phone page's files, by URL path, for embedding in the Worker.
+ * @returns {Promise<Record<string, { type: string, base64: string }>>}
+ */
+export async function buildPage() {
+  const { outputFiles } = await build({
+    entryPoints: ["worker/web/main.tsx", "worker/web/styles/main.css"],
+    entryNames: "[name]",
+    outdir: "page",
+    write: false,
+    bundle: true,
+    minify: true,
+    target: ["safari16", "chrome110", "firefox115"],
+    logLevel: "warning",
+  });
+  const copied = readdirSync(STATIC)
+    .filter((name) => extname(name) in TYPES)
+    .map((name) => ({ path: name, contents: readFileSync(`${STATIC}/${name}`) }));
+
+  return Object.fromEntries(
+    [...outputFiles, ...copied].map(({ path, contents }) => [
+      path === "index.html" ? "/" : `/${basename(path)}`,
+      { type: TYPES[extname(path)], base64: Buffer.from(contents).toString("base64") },
+    ]),
+  );
+}
