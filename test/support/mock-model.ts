@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as readText } from "node:stream/consumers";
+import { PROTOCOLS } from "./mock-model-protocols.ts";
+
+/** What the model says in every turn, unless it is told to call the shell. */
+export const MOCK_REPLY = "The mock model has answered.";
+const TEXT_KEYS = ["text", "content", "output"];
+
+/** A model on loopback. It is also the agents' proxy, and as such lets nothing through. */
+export async function startMockModel(onEnd) {
+  /** One `{text, body}` for each turn. `text` is all that the agent added since the model last spoke. */
+  const requests = [];
+  /** The outside hosts that an agent asked the proxy for. */
+  const refused = [];
+  const shellCommands = [];
+  let released = Promise.resolve();
+
+  async function takeTurn(protocol, body) {
+    const messages = protocol.messages(body);
+    const added = messages.slice(messages.findLastIndex(protocol.isFromModel) + 1);
+    requests.push({ text: textsIn(added).join("\n"), body });
+    await released;
+    return shellCommands.length > 0 ? protocol.shellCall(body, shellCommands.shift()) : { text: MOCK_REPLY };
+  }
+
+  async function answer(request, response) {
+    if (!request.url.startsWith("/")) refused.push(new URL(request.url).host);
+    const protocol = PROTOCOLS.find(({ path }) => path.test(request.url.split("?")[0]));
+    if (!protocol) return response.writeHead(404).end();
+
+    const body = JSON.parse(await readText(request));
+    response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    // Side requests, such as the one for a title, carry no tools.
+    const reply = body.tools?.length > 0 ? await takeTurn(protocol, body) : { text: "Mock title" };
+    response.end(protocol.stream(body, reply).join(""));
+  }
+
+  // An agent that is interrupted or killed drops its request halfway.
+  const server = createServer((request, response) => answer(request, response).catch(() => response.destroy()));
+  server.on("connect", (request, socket) => {
+    refused.push(request.url);
+    socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onEnd(() => {
+    server.close().closeAllConnections();
+  });
+
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    refused,
+    /** Keeps turns open, so that the agent is busy, until the returned function is called. */
+    hold() {
+      const { promise, resolve } = Promise.withResolvers();
+      released = promise;
+      return resolve;
+    },
+    /** Answers the next turn with a shell tool call. One that writes raises the agent's permission dialog. */
+    callShell(command) {
+      shellCommands.push(command);
+    },
+  };
+}
+
+/** The prose and tool output of some messages, without their roles, types and ids. */
+function textsIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    typeof inner === "string" && TEXT_KEYS.includes(key) ? [inner] : textsIn(inner),
+  );
+}
