@@ -16,13 +16,50 @@ export type CommandRequest = z.infer<typeof CommandRequest>;
 export const PromptRequest = z.object({ ...target, text: z.string().check(z.minLength(1)) });
 export type PromptRequest = z.infer<typeof PromptRequest>;
 
+const replayed = z.optional(
+  z.literal(true).check(z.describe("The Idempotency-Key was known: nothing was typed again, and there is no screen")),
+);
+
+const TextPart = z.object({
+  id: z.string(),
+  sessionID: z.string(),
+  messageID: z.string(),
+  type: z.literal("text"),
+  text: z.string().check(z.describe("A reserved command's answer, or the pane's screen shortly after delivery")),
+});
+
+/** OpenCode's assistant message. slashwire calls no model, so its cost and tokens are zero. */
+const MessageInfo = z.object({
+  id: z.string(),
+  sessionID: z.string().check(z.describe("The pane, as it was sent")),
+  role: z.literal("assistant"),
+  time: z.object({ created: z.number(), completed: z.number() }),
+  parentID: z.string(),
+  modelID: z.string(),
+  providerID: z.string(),
+  mode: z.string(),
+  agent: z.string().check(z.describe("The pane's kind of agent")),
+  path: z.object({ cwd: z.string(), root: z.string() }),
+  cost: z.number(),
+  tokens: z.object({
+    input: z.number(),
+    output: z.number(),
+    reasoning: z.number(),
+    cache: z.object({ read: z.number(), write: z.number() }),
+  }),
+  finish: z.literal("stop"),
+});
+
 export const RunReply = z.object({
   role: z.literal("assistant"),
-  parts: z.array(z.object({ type: z.literal("text"), text: z.string() })),
-  model: z.nullable(z.string()),
-  provider: z.string(),
-  model_applied: z.optional(z.literal(false)),
-  info: z.object({ id: z.string(), sessionID: z.string(), role: z.literal("assistant") }),
+  parts: z.array(TextPart),
+  model: z.nullable(z.string().check(z.describe("The model that the request or the command's file asked for"))),
+  provider: z.literal("opencode").check(z.describe("Whose protocol this reply follows, whatever the pane's agent")),
+  model_applied: z.literal(false).check(z.describe("A terminal agent cannot change model or agent for one turn")),
+  info: MessageInfo,
+  status: z.optional(PaneStatus.check(z.describe("With a screen: `blocked` if a menu or an approval opened"))),
+  revision: z.optional(z.string().check(z.describe("With a screen: what the keys route asks for"))),
+  replayed,
 });
 export type RunReply = z.infer<typeof RunReply>;
 
@@ -32,6 +69,7 @@ export const ScreenReply = z.object({
   text: z.string(),
   status: PaneStatus.check(z.describe("`blocked` while a menu or an approval is open")),
   revision: z.string(),
+  replayed,
 });
 export type ScreenReply = z.infer<typeof ScreenReply>;
 
