@@ -1,0 +1,42 @@
+import { lstatSync, type Stats } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { Entry, Launch } from "../kinds/kind.ts";
+import { realPath } from "./paths.ts";
+
+/** For an agent that reads its files only at start: marks the entries whose file was not there yet. */
+export function markNeedsReload(entries: Entry[], { startedAt }: Launch): Entry[] {
+  if (startedAt === undefined) return entries;
+  const isNew = newSince(startedAt);
+  return entries.map((entry) => (entry.path && isNew(entry.path) ? { ...entry, needs_reload: true } : entry));
+}
+
+/** Tells whether a file, or a folder or link on the way to it, has appeared since `time`. An edit does not count. */
+export function newSince(time: number): (file: string) => boolean {
+  const answers = new Map<string, boolean>();
+  const isNew = (path: string): boolean => {
+    const parent = dirname(path);
+    const answer = answers.get(path) ?? (parent !== path && (isNew(parent) || hasAppeared(path, time)));
+    answers.set(path, answer);
+    return answer;
+  };
+  // Editors save by renaming a new file over the old, which looks like a creation. A skill's folder is not fooled.
+  return (file) => isNew(basename(file) === "SKILL.md" ? dirname(file) : file);
+}
+
+function hasAppeared(path: string, time: number): boolean {
+  const stats = statsOf(path);
+  if (!stats || stats.ctimeMs <= time) return false;
+  // A file system that keeps no creation time reports zero, or a copy of the change time.
+  if (stats.birthtimeMs === 0) return !stats.isDirectory();
+  if (stats.birthtimeMs > time) return true;
+  // A move keeps the creation time. It changes the file's status but not its content, and changes the folder it enters.
+  return stats.mtimeMs < stats.ctimeMs && (statsOf(realPath(dirname(path)))?.mtimeMs ?? 0) >= stats.ctimeMs;
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}

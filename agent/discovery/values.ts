@@ -1,0 +1,48 @@
+// Narrows what parsers return. Nothing here looks more than one level down, so aliases cannot multiply.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface Fault {
+  message: string;
+  /** From 1, within the text that was parsed. */
+  line?: number;
+}
+
+export type Parsed = { value: unknown; fault?: undefined } | { value?: undefined; fault: Fault };
+export type Parser = (text: string) => Parsed;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function asFields(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function asList(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asString(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+/** The strings in a list. */
+export function asStrings(value: unknown): string[] {
+  return asList(value).filter((item) => typeof item === "string");
+}
+
+/** A string, number or boolean as text. */
+export function scalarText(value: unknown): string | undefined {
+  return typeof value === "number" || typeof value === "boolean" ? String(value) : asString(value);
+}
+
+/** Parsers follow their first line with an excerpt of the file, which is left out. */
+export function faultFrom(error: unknown, line?: number): Parsed {
+  const [message = ""] = (error instanceof Error ? error.message : String(error)).split("\n", 1);
+  return { fault: { message: message.replace(/ at line \d+, column \d+:?$/, ""), line } };
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}

@@ -1,0 +1,49 @@
+// The ways in which agents parse YAML. Each tries the fast path first.
+import { grayMatter, yaml } from "./libraries.ts";
+import { parsePlainYaml } from "./plain-yaml.ts";
+import { faultFrom, lineAt, type Parsed, type Parser } from "./values.ts";
+
+/** The full parsers take about a second for each megabyte, and no real frontmatter comes near this. */
+const MAX_YAML_LENGTH = 64 * 1024;
+
+/** YAML 1.2, where a repeated key is a fault. */
+export const parseYaml: Parser = fastOr((text) => parseWithYaml(text, true));
+
+export const parseYamlLastKeyWins: Parser = fastOr((text) => parseWithYaml(text, false));
+
+/** gray-matter's YAML, which also knows dates and merge keys. */
+export const parseGrayMatter: Parser = fastOr((text) => {
+  try {
+    // Our own bare fence names no language, so the engine that runs JavaScript is out of reach.
+    // Without options, gray-matter would keep every text in a cache for ever.
+    return { value: grayMatter()(`---\n${text}\n---`, { language: "yaml" }).data };
+  } catch (error) {
+    return faultFrom(error, (error as { mark?: { line: number } }).mark?.line);
+  }
+});
+
+/** Gives a text that fails a second try, as `repair` rewrites it. A second failure reports the first fault. */
+export function withRepair(parse: Parser, repair: (text: string) => string): Parser {
+  return (text) => {
+    const first = parse(text);
+    if (!first.fault) return first;
+    const second = parse(repair(text));
+    return second.fault ? first : second;
+  };
+}
+
+function fastOr(parse: Parser): Parser {
+  return (text) => {
+    if (text.length > MAX_YAML_LENGTH) return { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } };
+    return parsePlainYaml(text) ?? parse(text);
+  };
+}
+
+function parseWithYaml(text: string, uniqueKeys: boolean): Parsed {
+  try {
+    return { value: yaml().parse(text, { uniqueKeys, logLevel: "error", prettyErrors: false }) };
+  } catch (error) {
+    const offset = (error as { pos?: number[] }).pos?.[0];
+    return faultFrom(error, offset === undefined ? undefined : lineAt(text, offset));
+  }
+}

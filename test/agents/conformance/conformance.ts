@@ -1,0 +1,42 @@
+// Holds one kind's lister against its real binary. SEED and LAYOUTS choose other random layouts, or more.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { findKind } from "../../../agent/kinds/registry.ts";
+import { comparable, discovered, materialise, readCases } from "../../support/cases.ts";
+import { tempFolder } from "../../support/files.ts";
+
+/**
+ * - `ask(launch, root)` starts the binary with `launch`'s `cwd`, `args` and `env`, and resolves to its commands as a
+ *   case's `expect` holds them: no built-ins, and nothing that cannot be typed.
+ * - `layouts` is an arbitrary of cases without `expect`, and `count` is how many to try.
+ * - `fields` are compared in random layouts, besides the name.
+ */
+export function describeConformance(kindName, { ask, layouts, count, fields = [] }) {
+  const kind = findKind(kindName);
+
+  describe(`${kindName} still gives the recorded answer`, () => {
+    for (const recorded of readCases(kindName)) {
+      test.concurrent(recorded.name, async ({ onTestFinished }) => {
+        const root = tempFolder(onTestFinished);
+        const [now, then] = comparable(await ask(materialise(root, recorded), root), recorded.expect);
+        expect(now, `${kindName} has changed (- recorded, + now). The rule was: ${recorded.why}`).toEqual(then);
+      });
+    }
+  });
+
+  // Each layout is a test of its own, and is not shrunk: one run shows every difference, in a bounded time.
+  const seed = Number(process.env.SEED ?? 1);
+  describe(`${kindName} and slashwire agree, seed ${seed}`, () => {
+    fc.sample(layouts, { seed, numRuns: Number(process.env.LAYOUTS ?? count) }).forEach((layout, index) => {
+      test.concurrent(`layout ${index}`, async ({ onTestFinished }) => {
+        const root = tempFolder(onTestFinished);
+        const launch = materialise(root, layout);
+        const answer = (await ask(launch, root)).map((command) =>
+          Object.fromEntries(Object.entries(command).filter(([field]) => field === "name" || fields.includes(field))),
+        );
+        const [ours, theirs] = comparable(discovered(kind, launch), answer);
+        expect(ours, `- ${kindName}, + slashwire, in the layout ${JSON.stringify(layout)}\n`).toEqual(theirs);
+      });
+    });
+  });
+}
