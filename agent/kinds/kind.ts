@@ -5,12 +5,25 @@ import type { Scan } from "../discovery/scan.ts";
 /** All that slashwire knows about one coding agent. */
 export interface Kind {
   name: string;
+  program: Program;
   /** The environment variables that steer its discovery. No others are kept from a pane. */
   variables: readonly string[];
   builtins: BuiltinBook;
   /** The entries that the agent finds on disk, one for each name. Built-ins are added by the listing. */
   discover(launch: Launch, scan: Scan): Entry[];
   tui: Tui;
+}
+
+/** How to tell the agent's interactive process from every other. */
+export interface Program {
+  /** Matches the path of its executable, or of the script that Node runs. */
+  path: RegExp;
+  /** Matches an option with which it runs without its prompt. */
+  headlessOption: RegExp;
+  /** Its subcommands that do not lead to its prompt. */
+  otherCommands: readonly string[];
+  /** The option that names its working folder, if its process does not move there. */
+  folderOption?: { long: string; short: string };
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;

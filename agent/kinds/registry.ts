@@ -1,7 +1,7 @@
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
 import { gemini } from "./gemini/index.ts";
-import type { Kind } from "./kind.ts";
+import type { Environment, Kind } from "./kind.ts";
 import { opencode } from "./opencode/index.ts";
 import { pi } from "./pi/index.ts";
 
@@ -10,4 +10,10 @@ export const KINDS: readonly Kind[] = [claude, codex, opencode, gemini, pi];
 /** Undefined for an agent that Herdr knows and slashwire does not. */
 export function findKind(name: string): Kind | undefined {
   return KINDS.find((kind) => kind.name === name);
+}
+
+/** Only the variables that steer the kind's discovery, so that no secret of a pane's is kept. */
+export function keptVariables(kind: string, env: Environment): Environment {
+  const names = findKind(kind)?.variables ?? [];
+  return Object.fromEntries(names.filter((name) => env[name] !== undefined).map((name) => [name, env[name]]));
 }

@@ -1,0 +1,63 @@
+import { ApiError } from "../../shared/errors.ts";
+import type { PaneSummary } from "../../shared/listing.ts";
+import type { Environment } from "../kinds/kind.ts";
+import type { Pane } from "./pane.ts";
+import type { ProcessReader } from "./process/process.ts";
+
+export const DEFAULT_SESSION = "default";
+
+/** For each call to a session. Lookups take milliseconds, and two rounds must fit within a listing's deadline. */
+export const SESSION_DEADLINE_MS = 3_000;
+
+/** Where a multiplexer's sockets and processes are looked for. */
+export interface Machine {
+  env: Environment;
+  processes: ProcessReader;
+}
+
+/** A program that holds terminals, such as tmux. */
+export interface Multiplexer {
+  name: string;
+  /** Its executable, and the option that prints its version. */
+  versionCommand: [string, string];
+  /** Its pane ids, without a session. An id that does not match never reaches it. */
+  idPattern: RegExp;
+  /** Running or stopped, as far as the disk tells. */
+  sessions(machine: Machine): Session[];
+  /** The oldest version that slashwire can type through. */
+  oldestVersion: string;
+}
+
+/** One server. Its methods throw `SessionStopped` if it is not running. */
+export interface Session {
+  name: string;
+  /** Undefined if it has no such pane. Throws `not_an_agent` for a plain one. */
+  find(id: string): Promise<Pane | undefined>;
+  list(): Promise<PaneSummary[]>;
+  version(): Promise<string>;
+}
+
+export class SessionStopped extends ApiError {
+  constructor(multiplexer: string, session: string) {
+    super("pane_not_found", `The ${multiplexer} session "${session}" is not running.`);
+  }
+}
+
+export function qualifiedId(session: string, id: string): string {
+  return session === DEFAULT_SESSION ? id : `${session}/${id}`;
+}
+
+export function notAnAgent(id: string): ApiError {
+  return new ApiError("not_an_agent", `No interactive coding agent is in the foreground of pane ${id}.`);
+}
+
+export function agentGone(): ApiError {
+  return new ApiError("agent_gone", "The pane's agent has exited, been suspended or been replaced.");
+}
+
+/** Compares the numbers alone, so that `3.3a` and `next-3.4` work. A version with none is taken to be new. */
+export function isOlder(version: string, than: string): boolean {
+  const numbers = /\d+(\.\d+)+/.exec(version)?.[0] ?? than;
+  const [parts, others] = [numbers.split("."), than.split(".")];
+  return (others.map((other, index) => Number(parts[index] ?? 0) - Number(other)).find(Boolean) ?? 0) < 0;
+}
