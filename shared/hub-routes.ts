@@ -29,6 +29,9 @@ export const Invitation = z.object({
 });
 export type Invitation = z.infer<typeof Invitation>;
 
+export const Credential = z.object({ name: z.string(), token: z.string() });
+export type Credential = z.infer<typeof Credential>;
+
 export const HUB_ROUTES = {
   hosts: {
     method: "GET",
@@ -37,6 +40,14 @@ export const HUB_ROUTES = {
     summary: "List the hosts that this token reaches",
     input: z.object({}),
     output: z.object({ hosts: z.array(Host) }),
+  },
+  host: {
+    method: "GET",
+    path: "/host",
+    needs: "host",
+    summary: "Describe the calling host",
+    input: z.object({}),
+    output: Host,
   },
   device: {
     method: "GET",
@@ -60,7 +71,7 @@ export const HUB_ROUTES = {
     needs: "invitation",
     summary: "Exchange an invitation, once, for a token of the expected role",
     input: z.object({ role: z.enum(["host", "device"]) }),
-    output: z.object({ name: z.string(), token: z.string() }),
+    output: Credential,
   },
   claim: {
     method: "POST",
@@ -68,7 +79,7 @@ export const HUB_ROUTES = {
     needs: "owner code",
     summary: "Exchange the Worker's OWNER_CODE, once, for an owner token",
     input: z.object({ name: Name }),
-    output: z.object({ name: z.string(), token: z.string() }),
+    output: Credential,
   },
   invite: {
     method: "POST",
@@ -104,3 +115,5 @@ export const HUB_ROUTES = {
     output: z.object({ revoked: z.string() }),
   },
 } as const satisfies Record<string, Route>;
+
+export type HubOperation = keyof typeof HUB_ROUTES;

@@ -4,6 +4,7 @@ export const DEFAULT_COMMANDS = 500;
 export const MAX_COMMANDS = 5_000;
 
 export const MAX_BODY_BYTES = 256 * 1024;
+export const MAX_IDEMPOTENCY_KEY_LENGTH = 255;
 /** 5,000 commands with 1,500 characters each still fit. Cloudflare's own limit is 32 MiB. */
 export const MAX_FRAME_BYTES = 8 * 1024 * 1024;
 

@@ -15,7 +15,7 @@ export interface Route {
   method: "GET" | "POST" | "DELETE";
   path: string;
   /** The bearer that it takes. `list` and `run` are a device's. */
-  needs: "list" | "run" | "owner" | "invitation" | "owner code";
+  needs: "list" | "run" | "host" | "owner" | "invitation" | "owner code";
   summary: string;
   /** The path parameters, together with the JSON body of a POST or else the query. */
   input: z.ZodMiniObject;

@@ -14,3 +14,12 @@ export function parseInput<S extends z.ZodMiniType>(schema: S, input: unknown): 
   if (!result.success) throw new ApiError("bad_request", describeIssue(result.error));
   return result.data;
 }
+
+/** Reads a JSON object. The refusal names `what` and quotes none of the text. */
+export function parseJson(text: string, what: string): Record<string, unknown> {
+  try {
+    const value = JSON.parse(text);
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  } catch {}
+  throw new ApiError("bad_request", `The ${what} must be a JSON object.`);
+}

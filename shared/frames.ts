@@ -1,0 +1,103 @@
+// What travels on a host's socket. Replies are binary, so that the hub passes them on unread; the rest is JSON text.
+import * as z from "zod/mini";
+import { ApiError } from "./errors.ts";
+import { parseInput, parseJson } from "./validate.ts";
+
+export const PROTOCOL = 1;
+export const CONNECT_PATH = "/connect";
+
+/** The runtime answers this text itself, so an idle host never wakes its hub. */
+export const HEARTBEAT = { ping: "ping", pong: "pong", intervalMs: 10_000 } as const;
+
+/** Why the hub closed a socket. After `replaced` and `revoked` the host stops retrying. */
+export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003 } as const;
+
+/** A host acts on a verdict only if it came this soon, and the hub gives one only with twice as long left. */
+export const VERDICT_WINDOW_MS = 3_000;
+
+const id = z.string().check(z.regex(/^[0-9a-f-]{36}$/));
+
+export const HostFrame = z.discriminatedUnion("type", [
+  /** Sent first, and again whenever a setting changes. */
+  z.object({ type: z.literal("hello"), version: z.string().check(z.maxLength(64)), can_run: z.boolean() }),
+  /** Asks, just before typing, whether a request is still pending and authorised. */
+  z.object({ type: z.literal("confirm"), id }),
+]);
+export type HostFrame = z.infer<typeof HostFrame>;
+
+const RequestFrame = z.object({
+  type: z.literal("request"),
+  /** Random, because a counter would restart after hibernation and match a late reply to the wrong request. */
+  id,
+  /** Any text: a newer hub may know operations that this host does not. */
+  operation: z.string(),
+  input: z.unknown(),
+  device: z.string(),
+  accepts_gzip: z.boolean(),
+  idempotency_key: z.optional(z.string()),
+});
+export type RequestFrame = z.infer<typeof RequestFrame>;
+
+export const Verdict = z.enum(["proceed", "expired", "revoked"]);
+export type Verdict = z.infer<typeof Verdict>;
+
+export const HubFrame = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("welcome") }),
+  RequestFrame,
+  z.object({ type: z.literal("verdict"), id, verdict: Verdict }),
+  /** The answer to a frame that the hub could not read. */
+  z.object({ type: z.literal("refusal"), detail: z.string() }),
+]);
+export type HubFrame = z.infer<typeof HubFrame>;
+
+export function encodeFrame(frame: HostFrame | HubFrame): string {
+  return JSON.stringify({ protocol: PROTOCOL, ...frame });
+}
+
+export function decodeFrame<S extends z.ZodMiniType>(schema: S, text: string): z.infer<S> {
+  const frame = parseJson(text, "frame");
+  checkProtocol(frame.protocol);
+  return parseInput(schema, frame);
+}
+
+export interface ReplyFrame {
+  id: string;
+  status: number;
+  gzipped: boolean;
+  body: Uint8Array;
+}
+
+// Protocol (1 byte), gzipped (1), status (2), request id (36), then the body.
+const ID_OFFSET = 4;
+export const REPLY_HEADER_BYTES = 40;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+export function encodeReply({ id, status, gzipped, body }: ReplyFrame): Uint8Array {
+  const frame = new Uint8Array(REPLY_HEADER_BYTES + body.length);
+  frame.set([PROTOCOL, Number(gzipped), status >> 8, status & 0xff]);
+  encoder.encodeInto(id, frame.subarray(ID_OFFSET, REPLY_HEADER_BYTES));
+  frame.set(body, REPLY_HEADER_BYTES);
+  return frame;
+}
+
+export function decodeReply(frame: Uint8Array): ReplyFrame {
+  if (frame.length < REPLY_HEADER_BYTES) throw new ApiError("bad_request", "The reply is shorter than its header.");
+  const [protocol, gzipped, high = 0, low = 0] = frame;
+  checkProtocol(protocol);
+  const status = (high << 8) | low;
+  if (status !== 200 && (status < 400 || status > 599)) {
+    throw new ApiError("bad_request", `A reply cannot have the status ${status}.`);
+  }
+  const id = decoder.decode(frame.subarray(ID_OFFSET, REPLY_HEADER_BYTES));
+  return { id, status, gzipped: gzipped === 1, body: frame.subarray(REPLY_HEADER_BYTES) };
+}
+
+function checkProtocol(protocol: unknown): void {
+  if (protocol !== PROTOCOL) {
+    throw new ApiError(
+      "bad_request",
+      `Expected protocol ${PROTOCOL}. Run the same slashwire on the relay and the host.`,
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { ApiError } from "../../shared/errors.ts";
+import { INVITATION_LIFETIME_MS } from "../../shared/limits.ts";
+import { type Role, randomId } from "../tokens.ts";
+
+/** What a member may do. `host` is a name, not an id, so a device outlives that host's joining again. */
+export type Grant = { role: Role; name: string; list_only: number; host: string | null };
+export type Member = Grant & { id: string; last_seen: number | null; version: string | null };
+export type OpenInvitation = Grant & { id: string; issuer: string; expires: number };
+
+/** Keeps a device that makes copy links in a loop from filling the table. */
+const OPEN_INVITATIONS_PER_NAME = 10;
+
+/** Who is enrolled or invited. Every method is synchronous, so no other request can come between its steps. */
+export class Directory {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  member(id: string): Member | undefined {
+    return this.#sql.exec<Member>("SELECT * FROM members WHERE id = ?", id).toArray()[0];
+  }
+
+  members(role: Role): Member[] {
+    return this.#sql.exec<Member>("SELECT * FROM members WHERE role = ? ORDER BY name", role).toArray();
+  }
+
+  named(role: Role, name: string): Member | undefined {
+    return this.#sql.exec<Member>("SELECT * FROM members WHERE role = ? AND name = ?", role, name).toArray()[0];
+  }
+
+  /** Adds a member in place of any with that role and name, and returns its id. */
+  enrol(grant: Grant): string {
+    this.#checkNameIsFree(grant);
+    const { role, name, list_only, host } = grant;
+    const id = randomId();
+    this.#sql.exec("DELETE FROM members WHERE role = ? AND name = ?", role, name);
+    this.#sql.exec(
+      "INSERT INTO members (id, role, name, list_only, host) VALUES (?, ?, ?, ?, ?)",
+      id,
+      role,
+      name,
+      list_only,
+      host,
+    );
+    return id;
+  }
+
+  /** False if nothing had that name. */
+  revoke(name: string, exceptId: string): boolean {
+    const invitations = this.#sql.exec("DELETE FROM invitations WHERE name = ? RETURNING id", name).toArray();
+    const members = this.#sql
+      .exec("DELETE FROM members WHERE name = ? AND id != ? RETURNING id", name, exceptId)
+      .toArray();
+    return invitations.length + members.length > 0;
+  }
+
+  recordSeen(id: string, time: number, version: string): void {
+    this.#sql.exec("UPDATE members SET last_seen = ?, version = ? WHERE id = ?", time, version, id);
+  }
+
+  /** An invitation dies with its issuer. */
+  invite(issuer: string, grant: Grant): OpenInvitation {
+    this.#checkNameIsFree(grant);
+    const { role, name, list_only, host } = grant;
+    this.#sql.exec(
+      `DELETE FROM invitations WHERE expires <= ?
+         OR id IN (SELECT id FROM invitations WHERE name = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
+      Date.now(),
+      name,
+      OPEN_INVITATIONS_PER_NAME - 1,
+    );
+    const row = [randomId(), issuer, Date.now() + INVITATION_LIFETIME_MS, role, name, list_only, host];
+    return this.#sql
+      .exec<OpenInvitation>("INSERT INTO invitations VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *", ...row)
+      .one();
+  }
+
+  invitation(id: string): OpenInvitation | undefined {
+    return this.#sql
+      .exec<OpenInvitation>("SELECT * FROM invitations WHERE id = ? AND expires > ?", id, Date.now())
+      .toArray()[0];
+  }
+
+  spendInvitation(id: string): void {
+    this.#sql.exec("DELETE FROM invitations WHERE id = ?", id);
+  }
+
+  /** False if it was used before. */
+  spendOwnerCode(fingerprint: string): boolean {
+    return (
+      this.#sql.exec("INSERT OR IGNORE INTO used_owner_codes VALUES (?) RETURNING 1", fingerprint).toArray().length > 0
+    );
+  }
+
+  /** A machine's owner and host share its name, and are revoked together. A device's name must be its own. */
+  #checkNameIsFree({ role, name }: Grant): void {
+    const rival =
+      role === "device" ? (this.named("host", name) ?? this.named("owner", name)) : this.named("device", name);
+    if (rival)
+      throw new ApiError(
+        "name_taken",
+        `The name ${name} belongs to a ${rival.role === "device" ? "device" : "machine"}. Pick another, or revoke that one.`,
+      );
+  }
+}

@@ -1,0 +1,143 @@
+import { DurableObject } from "cloudflare:workers";
+import { ApiError } from "../../shared/errors.ts";
+import { HUB_ROUTES, type HubOperation } from "../../shared/hub-routes.ts";
+import { LIST_DEADLINE_MS, MAX_IDEMPOTENCY_KEY_LENGTH, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
+import type { Caller } from "../auth.ts";
+import type { Env } from "../env.ts";
+import { type RawInput, readInput } from "../input.ts";
+import { errorReply, jsonReply, type Reply, toResponse } from "../reply.ts";
+import { signToken } from "../tokens.ts";
+import { Directory, type Member } from "./directory.ts";
+import { pickHost } from "./hosts.ts";
+import { Links } from "./links.ts";
+import { type Context, membership } from "./membership.ts";
+import { RateLimit } from "./rate-limit.ts";
+import { migrate } from "./tables.ts";
+
+/** How the Worker names a connecting host whose signature it has checked. */
+export const HOST_ID_HEADER = "x-host-id";
+
+interface HostRequest {
+  deviceId: string;
+  host?: string;
+  operation: Operation;
+  input: RawInput;
+  acceptsGzip: boolean;
+  idempotencyKey?: string;
+}
+
+interface HubRequest {
+  caller: Caller;
+  origin: string;
+  operation: HubOperation;
+  input: RawInput;
+}
+
+/** Holds the hosts' sockets and the credentials. It checks a caller and relays its request in one hop. */
+export class Hub extends DurableObject<Env> {
+  readonly #tablesAreReadable = migrate(this.ctx.storage);
+  readonly #directory = new Directory(this.ctx.storage.sql);
+  readonly #links = new Links(this.ctx, this.#directory);
+  readonly #rateLimit = new RateLimit();
+
+  relay(request: HostRequest): Promise<Reply> {
+    return this.#relay(request).catch(errorReply);
+  }
+
+  answer(request: HubRequest): Promise<Reply> {
+    return this.#answer(request).then(jsonReply, errorReply);
+  }
+
+  override fetch(request: Request): Response {
+    try {
+      const host = this.#admit(request.headers.get(HOST_ID_HEADER) ?? "");
+      return new Response(null, { status: 101, webSocket: this.#links.accept(host.id) });
+    } catch (error) {
+      return toResponse(errorReply(error));
+    }
+  }
+
+  override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
+    this.#links.receive(socket, message);
+  }
+
+  override webSocketClose(socket: WebSocket): void {
+    this.#links.end(socket);
+  }
+
+  override webSocketError(socket: WebSocket): void {
+    this.#links.end(socket);
+  }
+
+  async #relay(request: HostRequest): Promise<Reply> {
+    const { operation, idempotencyKey } = request;
+    const route = HOST_ROUTES[operation];
+    const device = this.#admit(request.deviceId);
+    if (route.needs === "run" && device.list_only) {
+      throw new ApiError("list_only", "This device may only list. Pair it again without --list-only.");
+    }
+    const input = readInput(route, request.input);
+    if (
+      idempotencyKey !== undefined &&
+      !(idempotencyKey.length > 0 && idempotencyKey.length <= MAX_IDEMPOTENCY_KEY_LENGTH)
+    ) {
+      throw new ApiError("bad_request", `An Idempotency-Key has 1 to ${MAX_IDEMPOTENCY_KEY_LENGTH} characters.`);
+    }
+    const host = pickHost(this.#directory, device, request.host);
+    const link = this.#links.live(host.id);
+    if (!link)
+      throw new ApiError("host_offline", `${host.name} is offline. Wake it, or run \`slashwire doctor\` there.`);
+
+    const id = crypto.randomUUID();
+    const reply = link.inFlight.wait(id, device.id, route.method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS);
+    this.#links.send(link, {
+      type: "request",
+      id,
+      operation,
+      input,
+      device: device.name,
+      accepts_gzip: request.acceptsGzip,
+      idempotency_key: idempotencyKey,
+    });
+    return reply;
+  }
+
+  async #answer({ caller, origin, operation, input }: HubRequest): Promise<unknown> {
+    const route = HUB_ROUTES[operation];
+    const isNewcomer = route.needs === "invitation" || route.needs === "owner code";
+    if (isNewcomer) this.#checkTables();
+    else this.#admit(caller.id);
+
+    const context: Context = {
+      directory: this.#directory,
+      links: this.#links,
+      callerId: caller.id,
+      caller: () => this.#member(caller.id),
+      origin,
+      sign: (role, id) => signToken(this.env.SIGNING_SECRET, { hub: caller.hub, role, id }),
+      atomically: (steps) => this.ctx.storage.transactionSync(steps),
+    };
+    // The compiler cannot tell that the handler and the input belong to the same operation.
+    return membership[operation](context, readInput(route, input) as never);
+  }
+
+  #admit(id: string): Member {
+    this.#checkTables();
+    const member = this.#member(id);
+    this.#rateLimit.admit(id);
+    return member;
+  }
+
+  #member(id: string): Member {
+    const member = this.#directory.member(id);
+    if (!member) throw new ApiError("unauthorized", "This token was revoked or replaced. Pair or join again.");
+    return member;
+  }
+
+  #checkTables(): void {
+    if (!this.#tablesAreReadable) {
+      throw new ApiError("not_configured", "A newer slashwire wrote this relay's tables. Upgrade, and deploy again.");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// The routes that the hub answers by itself.
+import { ApiError } from "../../shared/errors.ts";
+import { CLOSE } from "../../shared/frames.ts";
+import type { Credential, Device, Host, HUB_ROUTES, HubOperation, Invitation } from "../../shared/hub-routes.ts";
+import type { InputOf, OutputOf } from "../../shared/routes.ts";
+import type { Claims } from "../tokens.ts";
+import type { Directory, Grant, Member } from "./directory.ts";
+import { namedHost, reachableHosts } from "./hosts.ts";
+import type { Links } from "./links.ts";
+
+export interface Context {
+  directory: Directory;
+  links: Links;
+  /** The id of the bearer: a member's, an invitation's or an owner code's. */
+  callerId: string;
+  /** For the routes that take a member's token. */
+  caller(): Member;
+  origin: string;
+  sign(role: Claims["role"], id: string): Promise<string>;
+  atomically<T>(steps: () => T): T;
+}
+
+type Routes = typeof HUB_ROUTES;
+type Answer<Op extends HubOperation> = OutputOf<Routes[Op]> | Promise<OutputOf<Routes[Op]>>;
+
+export const membership: { [Op in HubOperation]: (context: Context, input: InputOf<Routes[Op]>) => Answer<Op> } = {
+  hosts(context) {
+    const device = context.caller();
+    const hosts = reachableHosts(context.directory, device).map((host) => describeHost(context, host));
+    return { hosts: hosts.map((host) => ({ ...host, can_run: host.can_run && !device.list_only })) };
+  },
+
+  host: (context) => describeHost(context, context.caller()),
+
+  device: (context) => describeDevice(context.caller()),
+
+  members: (context) => ({
+    hosts: context.directory.members("host").map((host) => describeHost(context, host)),
+    devices: context.directory.members("device").map(describeDevice),
+    owners: context.directory.members("owner").map(({ name }) => ({ name })),
+  }),
+
+  invite(context, { role, name, list_only = false, host = null }) {
+    if (role === "host" && (list_only || host !== null))
+      throw new ApiError("bad_request", "list_only and host are limits for devices.");
+    if (host !== null) namedHost(context.directory, host);
+    return issueInvitation(context, { role, name, list_only: Number(list_only), host });
+  },
+
+  copyDevice: (context) => issueInvitation(context, context.caller()),
+
+  redeem(context, { role }) {
+    const { directory, links } = context;
+    const invitation = directory.invitation(context.callerId);
+    if (!invitation)
+      throw new ApiError("invitation_expired", "This link was used, or is over 10 minutes old. Make a new one.");
+    if (invitation.role !== role)
+      throw new ApiError("wrong_role", `This link is for a ${invitation.role}, not a ${role}.`);
+
+    const previous = directory.named(role, invitation.name);
+    const isCopy = previous?.id === invitation.issuer;
+    const id = isCopy ? invitation.issuer : directory.enrol(invitation);
+    directory.spendInvitation(invitation.id);
+    if (previous?.role === "host") links.endAll(previous.id, CLOSE.replaced);
+    return issueCredential(context, invitation, id);
+  },
+
+  claim(context, { name }) {
+    const { directory } = context;
+    const grant: Grant = { role: "owner", name, list_only: 0, host: null };
+    const id = context.atomically(() => {
+      if (directory.spendOwnerCode(context.callerId)) return directory.enrol(grant);
+      throw new ApiError("invitation_expired", "This OWNER_CODE was used. Run `slashwire deploy`, or set a new one.");
+    });
+    return issueCredential(context, grant, id);
+  },
+
+  revoke({ directory, links, callerId }, { name }) {
+    const host = directory.named("host", name);
+    if (!directory.revoke(name, callerId))
+      throw new ApiError("not_found", `Nothing is named ${name}. \`slashwire status\` lists the names.`);
+    if (host) links.endAll(host.id, CLOSE.revoked);
+    return { revoked: name };
+  },
+};
+
+async function issueInvitation({ directory, callerId, origin, sign }: Context, grant: Grant): Promise<Invitation> {
+  const { id, expires } = directory.invite(callerId, grant);
+  const invitation = await sign("invitation", id);
+  // Browsers never send a fragment, so the invitation reaches no log.
+  const link = `${origin}/#${grant.role === "host" ? "join" : "pair"}=${invitation}`;
+  return { invitation, link, expires: new Date(expires).toISOString() };
+}
+
+async function issueCredential({ sign }: Context, { role, name }: Grant, id: string): Promise<Credential> {
+  return { name, token: await sign(role, id) };
+}
+
+function describeHost({ directory, links }: Context, host: Member): Host {
+  const link = links.live(host.id);
+  // Looking for the link may have ended a silent one, and recorded when it was last heard.
+  const lastSeen = link ? links.lastSeen(link) : directory.member(host.id)?.last_seen;
+  return {
+    name: host.name,
+    online: link !== undefined,
+    last_seen: lastSeen ? new Date(lastSeen).toISOString() : null,
+    version: host.version,
+    can_run: link?.hello?.canRun ?? false,
+  };
+}
+
+function describeDevice({ name, list_only, host }: Member): Device {
+  return { name, list_only: Boolean(list_only), host };
+}
