@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { UserError } from "../user-error.ts";
 import { statePath } from "./folder.ts";
 import { formatVersion, readJsonFile, writeJsonFile } from "./json-file.ts";
 
@@ -36,6 +37,15 @@ export const configPath = (): string => statePath("config.json");
 
 export function readConfig(): Config {
   return readJsonFile(configPath(), Config) ?? Config.parse({});
+}
+
+export function requireEnrolment(): Enrolment {
+  const { relay } = readConfig();
+  if (!relay)
+    throw new UserError(
+      "This machine is not a host yet. Run `slashwire deploy`, or `slashwire join` with an invitation.",
+    );
+  return relay;
 }
 
 /** Reads first, so a file with a mistake in it is reported and never overwritten. */
