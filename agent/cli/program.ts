@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../../shared/version.ts";
 
 const JSON_FLAG = ["--json", "print one line of JSON"] as const;
 const ALLOW_RUN_FLAG = ["--allow-run", "let paired devices type into this machine's panes"] as const;
@@ -15,7 +15,7 @@ export function createProgram(): Command {
   program
     .command("local")
     .description("Run the relay and the host agent here, on loopback, with no account")
-    .option("--port <number>", "the port to listen on (default: the last one used)", parsePort)
+    .option("--port <number>", "the port to listen on (default: the last one used; 0 for any free one)", parsePort)
     .option("--agent <kind>", "the agent to list for the pane `here`, the current folder", "claude")
     .option(...ALLOW_RUN_FLAG)
     .option(...JSON_FLAG)
@@ -77,7 +77,8 @@ export function createProgram(): Command {
   program
     .command("connect")
     .description("Run the host agent in the foreground")
-    .action(async () => (await import("./connect.ts")).connect());
+    .addOption(new Option("--supervised", "exit with 0 when a restart would not help").hideHelp())
+    .action(async (options) => (await import("./connect.ts")).connect(options));
   program
     .command("service")
     .description("Run the host agent under systemd or launchd")
