@@ -1,0 +1,61 @@
+import type { Host } from "../host/handler.ts";
+import { serve } from "../host/serve.ts";
+import { callHub } from "../link/hub-client.ts";
+import { type LocalRelay, startLocalRelay } from "../local/relay.ts";
+import { log } from "../log.ts";
+import { createPanes } from "../panes/index.ts";
+import { readConfig } from "../state/config.ts";
+import { readLocalState } from "../state/local.ts";
+import { UserError } from "../user-error.ts";
+import { checkKind } from "./kind.ts";
+import { type JsonOption, print } from "./output.ts";
+import { stopRequested } from "./signals.ts";
+
+interface LocalOptions extends JsonOption {
+  port?: number;
+  agent: string;
+  allowRun?: boolean;
+}
+
+export async function local(options: LocalOptions): Promise<void> {
+  checkKind(options.agent);
+  const stop = stopRequested();
+  const host: Host = {
+    panes: createPanes({ here: { kind: options.agent, cwd: process.cwd() } }),
+    settings: () => ({ ...readConfig(), allow_run: readLocalState()?.allow_run ?? false }),
+  };
+
+  const relay = await startLocalRelay(readConfig().allow_run || options.allowRun === true, stop, options.port);
+  const relayGone = new AbortController();
+  try {
+    await new Promise<void>((online, failed) => {
+      // The relay stays up for the other hosts if this one is revoked or replaced.
+      serve(host, relay.enrolment, relayGone.signal, online).then(
+        (reason) => reason && log("stopped", { reason }),
+        failed,
+      );
+      void relay.ended.then(() => online());
+    });
+    if (!stop.aborted) await announce(relay, host, options);
+    const errors = await relay.ended;
+    if (!stop.aborted) throw new UserError(`The relay stopped. ${errors}`);
+  } finally {
+    relayGone.abort();
+    await relay.stop();
+  }
+}
+
+async function announce({ url, deviceToken: token }: LocalRelay, host: Host, options: JsonOption): Promise<void> {
+  const page = options.json ? undefined : await callHub({ url, token }, "copyDevice", {});
+  print(options, { url, token }, () => [
+    `slashwire is running at ${url}. Ctrl-C stops it.`,
+    "",
+    "List this folder's commands:",
+    `  curl -H 'Authorization: Bearer ${token}' '${url}/commands?pane=here'`,
+    "",
+    "Open the page, signed in (the link works once, for 10 minutes):",
+    `  ${page?.link}`,
+    "",
+    host.settings().allow_run ? "Running commands is allowed." : "It only lists. To run commands too, add --allow-run.",
+  ]);
+}
