@@ -43,6 +43,13 @@ export class SessionStopped extends ApiError {
   }
 }
 
+/** No answer came in time. A terminal passes this on only while it has sent nothing. */
+export class NoAnswer extends ApiError {
+  constructor(from: string) {
+    super("deadline", `${from} did not answer within ${SESSION_DEADLINE_MS / 1000} seconds.`);
+  }
+}
+
 export function qualifiedId(session: string, id: string): string {
   return session === DEFAULT_SESSION ? id : `${session}/${id}`;
 }
@@ -55,9 +62,12 @@ export function agentGone(): ApiError {
   return new ApiError("agent_gone", "The pane's agent has exited, been suspended or been replaced.");
 }
 
-/** Compares the numbers alone, so that `3.3a` and `next-3.4` work. A version with none is taken to be new. */
-export function isOlder(version: string, than: string): boolean {
-  const numbers = /\d+(\.\d+)+/.exec(version)?.[0] ?? than;
-  const [parts, others] = [numbers.split("."), than.split(".")];
-  return (others.map((other, index) => Number(parts[index] ?? 0) - Number(other)).find(Boolean) ?? 0) < 0;
+/** For a write that failed. Only a server that was not there is sure to have received nothing. */
+export function rethrowFromWrite(error: unknown): never {
+  if (error instanceof SessionStopped) throw agentGone();
+  throw error instanceof NoAnswer ? new Error(error.message) : error;
+}
+
+export function rethrowFromRead(error: unknown): never {
+  throw error instanceof SessionStopped ? agentGone() : error;
 }

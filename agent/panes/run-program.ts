@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import type { Environment } from "../kinds/kind.ts";
-import { SESSION_DEADLINE_MS } from "./multiplexer.ts";
+import { NoAnswer, SESSION_DEADLINE_MS } from "./multiplexer.ts";
 
 /** A service starts with a bare PATH, which lacks Homebrew's and MacPorts' folders. */
 const USUAL_FOLDERS = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/opt/homebrew/bin:/opt/local/bin";
@@ -13,7 +13,6 @@ export interface Outcome {
 }
 
 export class ProgramMissing extends Error {}
-export class ProgramHung extends Error {}
 
 /** Runs a program without a shell, and with none of the host's variables but PATH. It may exit with any status. */
 export function runProgram(
@@ -26,7 +25,7 @@ export function runProgram(
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { env, ...limits }, (error, stdout, stderr) => {
       if (error?.code === "ENOENT") reject(new ProgramMissing(`${program} is not installed, or not on the PATH.`));
-      else if (error?.killed) reject(new ProgramHung(`${program} did not answer in time.`));
+      else if (error?.killed) reject(new NoAnswer(program));
       else if (typeof error?.code === "string") reject(error);
       else resolve({ ok: !error, stdout, stderr });
     });

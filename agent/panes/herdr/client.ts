@@ -1,0 +1,86 @@
+import { connect } from "node:net";
+import * as z from "zod/mini";
+import { describeIssue } from "../../../shared/validate.ts";
+import { NoAnswer, SESSION_DEADLINE_MS, SessionStopped } from "../multiplexer.ts";
+import { Envelope, type Method, RESULTS, type Result } from "./replies.ts";
+
+/** Herdr sets no limit. A thousand panes take under 1 MB. */
+const MAX_REPLY_BYTES = 8 * 1024 * 1024;
+const NOT_LISTENING = ["ENOENT", "ECONNREFUSED", "ENOTSOCK"];
+
+/** An error reply, with Herdr's own code. */
+export class HerdrError extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(`Herdr refused: ${message}`);
+    this.code = code;
+  }
+}
+
+/**
+ * One Herdr server. It takes one request on each connection, and any call may wait out its 100 ms polling sleep,
+ * so callers make theirs side by side.
+ */
+export class HerdrClient {
+  readonly session: string;
+  readonly #socket: string;
+
+  constructor(session: string, socket: string) {
+    this.session = session;
+    this.#socket = socket;
+  }
+
+  async call<M extends Method>(method: M, params: object = {}): Promise<Result<M>> {
+    const line = await this.#exchange(`${JSON.stringify({ id: "slashwire", method, params })}\n`);
+    const { error, result } = narrow(Envelope, parseJson(line));
+    if (error) throw new HerdrError(error.code, error.message);
+    return narrow(RESULTS[method], result);
+  }
+
+  /** Undefined if the pane does not exist. */
+  async callPane<M extends Method>(method: M, paneId: string, params: object = {}): Promise<Result<M> | undefined> {
+    try {
+      return await this.call(method, { pane_id: paneId, ...params });
+    } catch (error) {
+      if (error instanceof HerdrError && error.code === "pane_not_found") return undefined;
+      throw error;
+    }
+  }
+
+  async #exchange(request: string): Promise<string> {
+    const socket = connect(this.#socket);
+    const deadline = setTimeout(() => socket.destroy(new NoAnswer("Herdr")), SESSION_DEADLINE_MS);
+    // One write and no half-close: Herdr takes the end of input for the client leaving.
+    socket.write(request);
+    const chunks: Buffer[] = [];
+    try {
+      for await (const chunk of socket as AsyncIterable<Buffer>) {
+        if (socket.bytesRead > MAX_REPLY_BYTES) throw new Error("Herdr's reply is too large.");
+        chunks.push(chunk);
+        if (chunk.includes("\n")) return Buffer.concat(chunks).toString();
+      }
+      throw new Error("Herdr closed the connection without a reply.");
+    } catch (error) {
+      const stopped = error instanceof Error && "code" in error && NOT_LISTENING.includes(`${error.code}`);
+      throw stopped ? new SessionStopped("Herdr", this.session) : error;
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+}
+
+/** The parser's own message would quote the reply, which may hold a screen. */
+function parseJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    throw new Error("Herdr's reply is not JSON.");
+  }
+}
+
+function narrow<T>(schema: z.ZodMiniType<T>, value: unknown): T {
+  const parsed = z.safeParse(schema, value);
+  if (!parsed.success) throw new Error(`Herdr's reply is not as expected: ${describeIssue(parsed.error)}`);
+  return parsed.data;
+}

@@ -1,0 +1,94 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { PaneSummary } from "../../../shared/listing.ts";
+import type { Environment } from "../../kinds/kind.ts";
+import {
+  DEFAULT_SESSION,
+  type Machine,
+  type Multiplexer,
+  notAnAgent,
+  qualifiedId,
+  type Session,
+} from "../multiplexer.ts";
+import type { Pane } from "../pane.ts";
+import { sessionNames } from "../session-names.ts";
+import { HerdrClient, HerdrError } from "./client.ts";
+import { occupantOf } from "./occupant.ts";
+import type { ProcessInfo } from "./replies.ts";
+import { herdrTerminal, OLDEST_VERSION } from "./terminal.ts";
+
+const SOCKET = "herdr.sock";
+const SESSION_NAME = /^[\w.-]{1,64}$/;
+
+export const herdr: Multiplexer = {
+  name: "Herdr",
+  versionCommand: ["herdr", "--version"],
+  oldestVersion: OLDEST_VERSION,
+  // Ids are opaque, and Herdr also accepts aliases such as `w1-2` and `p_7`.
+  idPattern: /^(?!tmux:)[A-Za-z\d][\w-]*(:\w+)?$/,
+  sessions: (machine) => sockets(machine.env).map(([name, path]) => session(new HerdrClient(name, path), machine)),
+};
+
+/** Each session's name and socket. */
+function sockets(env: Environment): [string, string][] {
+  const config = join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "herdr");
+  const folder = join(config, "sessions");
+  const names = sessionNames(folder, (entry) => !entry.isFile() && SESSION_NAME.test(entry.name));
+  const named = names
+    .filter((name) => name !== DEFAULT_SESSION)
+    .map((name): [string, string] => [name, resolve(folder, name, SOCKET)]);
+  // A named session's panes inherit this variable too, and ids must not depend on where slashwire was started.
+  const given = env.HERDR_SOCKET_PATH && resolve(env.HERDR_SOCKET_PATH);
+  const main = given && !named.some(([, path]) => path === given) ? given : join(config, SOCKET);
+  return existsSync(main) ? [[DEFAULT_SESSION, main], ...named] : named;
+}
+
+function session(client: HerdrClient, machine: Machine): Session {
+  const version = async (): Promise<string> => (await client.call("ping")).version;
+  const shellsOf = (infos: ProcessInfo[]): number[] => infos.flatMap((info) => info.shell_pid ?? []);
+
+  /** Empty if the pane has closed, or if Herdr is too old for the method. */
+  async function processInfo(id: string): Promise<ProcessInfo> {
+    try {
+      return (await client.callPane("pane.process_info", id))?.process_info ?? {};
+    } catch (error) {
+      if (error instanceof HerdrError && error.code === "invalid_request") return {};
+      throw error;
+    }
+  }
+
+  async function find(given: string): Promise<Pane | undefined> {
+    const [got, info, running] = await Promise.all([client.callPane("pane.get", given), processInfo(given), version()]);
+    if (!got) return undefined;
+    const id = qualifiedId(client.session, got.pane.pane_id);
+    const occupant = await occupantOf(got.pane, info, await machine.processes.tree(shellsOf([info])), machine.env);
+    if (!occupant) throw notAnAgent(id);
+    const { instance, kind, launch, pid, status } = occupant;
+    const terminal = herdrTerminal(client, { pane: got.pane, occupant, version: running }, machine);
+    return { id, instance, kind, launch, pid: status && pid, terminal };
+  }
+
+  async function list(): Promise<PaneSummary[]> {
+    const [{ panes }, { workspaces }] = await Promise.all([client.call("pane.list"), client.call("workspace.list")]);
+    const labelled = await Promise.all(
+      panes.filter(({ agent }) => agent).map(async (pane) => ({ pane, info: await processInfo(pane.pane_id) })),
+    );
+    const tree = await machine.processes.tree(shellsOf(labelled.map(({ info }) => info)));
+    const summaries = labelled.map(async ({ pane, info }): Promise<PaneSummary | []> => {
+      const occupant = await occupantOf(pane, info, tree, machine.env);
+      if (!occupant) return [];
+      return {
+        pane: qualifiedId(client.session, pane.pane_id),
+        instance: occupant.instance,
+        agent_kind: occupant.kind,
+        cwd: occupant.launch.cwd,
+        label: pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label ?? "",
+        status: pane.agent_status,
+      };
+    });
+    return (await Promise.all(summaries)).flat();
+  }
+
+  return { name: client.session, find, list, version };
+}

@@ -1,0 +1,50 @@
+// Which agent is in a Herdr pane. Herdr's label gives the kind; the process, where it can be seen, gives the rest.
+import type { Environment } from "../../kinds/kind.ts";
+import { findKind, keptVariables } from "../../kinds/registry.ts";
+import type { Pane } from "../pane.ts";
+import { findAgent } from "../process/agent.ts";
+import { modeOf, placeOf, recognise } from "../process/invocation.ts";
+import type { ProcessStatus, ProcessTree } from "../process/process.ts";
+import type { PaneInfo, ProcessInfo } from "./replies.ts";
+
+export interface Occupant extends Pick<Pane, "instance" | "kind" | "launch" | "pid"> {
+  /** Present when the process itself was seen. */
+  status?: ProcessStatus;
+}
+
+/** Undefined for a plain pane, and for a headless run, which Herdr labels like any other. */
+export async function occupantOf(
+  pane: PaneInfo,
+  info: ProcessInfo,
+  tree: ProcessTree,
+  host: Environment,
+): Promise<Occupant | undefined> {
+  const { shell_pid: shell, foreground_process_group_id: group } = info;
+  // From another container, Herdr's pids mean nothing here, or another process.
+  const visible = pane.agent && shell && group && tree.status(shell)?.foregroundGroup === group;
+  const agent = visible ? await findAgent(tree, shell, host) : undefined;
+  if (!agent || agent.kind !== pane.agent) return reportedOccupant(pane, info, host);
+  return agent.interactive ? { ...agent, pid: agent.status.pid } : undefined;
+}
+
+/** From Herdr's fields alone. It has a `pid` only if a foreground process can be taken for the agent. */
+export function reportedOccupant(pane: PaneInfo, info: ProcessInfo, host: Environment): Occupant | undefined {
+  const kind = pane.agent;
+  if (!kind) return undefined;
+  const processes = info.foreground_processes ?? [];
+  const leader = processes.find(({ pid }) => pid === info.foreground_process_group_id);
+  // In Herdr 0.8.2 `foreground_cwd` can be the folder of an agent's child, so it is only the second choice.
+  const folder = leader?.cwd ?? pane.foreground_cwd ?? pane.cwd ?? host.HOME ?? "/";
+  const matches = processes.flatMap(({ pid, name, argv0, argv, cwd }) => {
+    const invocation = recognise({ argv: argv ?? [argv0 ?? name], executable: name, cwd: cwd ?? folder });
+    return invocation?.kind.name === kind ? { pid, invocation, cwd: cwd ?? folder } : [];
+  });
+  const match = matches.find(({ pid }) => pid === leader?.pid) ?? matches[0];
+  if (match && modeOf(match.invocation, true) === "headless") return undefined;
+
+  // The label outlives the agent for a moment, so it does not vouch for whatever is in the foreground.
+  const pid = findKind(kind) ? match?.pid : leader?.pid;
+  const place = match ? placeOf(match.invocation, match.cwd) : { cwd: folder, args: [] };
+  const instance = [pane.terminal_id, kind, pid ?? pane.agent_session?.value].filter(Boolean).join("-");
+  return { kind, instance, pid, launch: { ...place, env: keptVariables(kind, host) } };
+}

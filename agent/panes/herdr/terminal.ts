@@ -1,0 +1,55 @@
+import { ApiError } from "../../../shared/errors.ts";
+import { agentGone, type Machine, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
+import type { Terminal } from "../pane.ts";
+import { isListening } from "../process/agent.ts";
+import { isOlder } from "../versions.ts";
+import type { HerdrClient } from "./client.ts";
+import { type Occupant, reportedOccupant } from "./occupant.ts";
+import type { PaneInfo } from "./replies.ts";
+
+export const OLDEST_VERSION = "0.8.2";
+
+interface Found {
+  pane: PaneInfo;
+  occupant: Occupant;
+  version: string;
+}
+
+export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: Found, machine: Machine): Terminal {
+  const id = pane.pane_id;
+
+  async function isReportedPresent(): Promise<boolean> {
+    const [got, processes] = await Promise.all([
+      herdr.callPane("pane.get", id),
+      herdr.callPane("pane.process_info", id),
+    ]);
+    const now = got && processes && reportedOccupant(got.pane, processes.process_info, machine.env);
+    return now?.pid !== undefined && now.instance === occupant.instance;
+  }
+
+  async function send(input: { text: string } | { keys: string[] }): Promise<void> {
+    if (isOlder(version, OLDEST_VERSION)) {
+      throw new ApiError("pane_not_ready", `Typing needs Herdr ${OLDEST_VERSION} or later, and this is ${version}.`);
+    }
+    // Asking Herdr again would put 100 ms between the caller's last look at the screen and the key.
+    if (occupant.status ? !(await isListening(machine.processes, occupant.status)) : !occupant.pid) throw agentGone();
+    // Unlike `agent.prompt`, this adds no Enter of its own.
+    if (!(await herdr.callPane("pane.send_input", id, input).catch(rethrowFromWrite))) throw agentGone();
+  }
+
+  return {
+    async read() {
+      const [screen, now, reportedPresent] = await Promise.all([
+        // Reading any other source can scroll the agent with wheel events.
+        herdr.callPane("pane.read", id, { source: "visible", format: "ansi" }),
+        herdr.callPane("pane.get", id),
+        occupant.status ? undefined : isReportedPresent(),
+      ]).catch(rethrowFromRead);
+      const present = occupant.status ? await isListening(machine.processes, occupant.status) : reportedPresent;
+      if (!present || !screen || now?.pane.terminal_id !== pane.terminal_id) throw agentGone();
+      return { ansi: screen.read.text, title: now.pane.terminal_title ?? "" };
+    },
+    paste: async (text) => (text ? send({ text }) : undefined),
+    press: (key) => send({ keys: [key] }),
+  };
+}
