@@ -20,7 +20,7 @@ const TYPES = {
  */
 export async function buildPage() {
   const { outputFiles } = await build({
-    entryPoints: ["worker/web/main.tsx", "worker/web/styles/main.css"],
+    entryPoints: ["main.tsx", "offline/service-worker.ts", "styles/main.css"].map((file) => `worker/web/${file}`),
     entryNames: "[name]",
     outdir: "page",
     write: false,

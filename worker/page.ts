@@ -16,6 +16,7 @@ const POLICY = [
   "form-action 'none'",
   "frame-ancestors 'none'",
   "require-trusted-types-for 'script'",
+  "trusted-types service-worker",
 ];
 
 const HEADERS = {

@@ -1,3 +1,8 @@
 import { render } from "preact";
+import { App } from "./app.tsx";
+import { installOfflinePage } from "./offline/install.ts";
+import { followKeyboard } from "./viewport.ts";
 
-render(<h1>slashwire</h1>, document.body);
+if (visualViewport) followKeyboard(visualViewport);
+render(<App />, document.body);
+installOfflinePage();

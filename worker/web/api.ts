@@ -1,0 +1,97 @@
+// The relay's public API, as far as the page uses it.
+import type { ErrorBody, ErrorCode } from "../../shared/errors.ts";
+import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
+import { MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
+import type { CommandRequest, KeyRequest, PromptRequest, RunReply, ScreenReply } from "../../shared/running.ts";
+
+/** Past the relay's longest deadline, only a dead connection is still silent. */
+const GIVE_UP_MS = RUN_DEADLINE_MS + 5_000;
+
+/** A refusal from the relay or, as `unreachable`, no answer from it at all. */
+export class Failure extends Error {
+  readonly code: ErrorCode | "unreachable";
+  readonly status: number;
+  readonly mayHaveTyped: boolean;
+
+  constructor(status = 0, body?: Partial<ErrorBody>) {
+    super(body?.detail);
+    this.code = body?.error ?? "unreachable";
+    this.status = status;
+    this.mayHaveTyped = body?.may_have_typed === true;
+  }
+}
+
+export type RunRequest = Omit<CommandRequest, "pane"> | Omit<PromptRequest, "pane">;
+
+export interface Api {
+  device(): Promise<Device>;
+  copyDevice(): Promise<Invitation>;
+  hosts(): Promise<{ hosts: Host[] }>;
+  panes(host: string): Promise<PaneList>;
+  pane(host: string, pane: string): PaneApi;
+}
+
+export interface PaneApi {
+  commands(surface: Surface): Promise<Listing>;
+  screen(): Promise<ScreenReply>;
+  run(request: RunRequest, idempotencyKey: string): Promise<RunReply>;
+  press(request: Omit<KeyRequest, "pane">): Promise<ScreenReply>;
+}
+
+export function createApi(token: string, onRevoked: () => void): Api {
+  async function call<T>(path: string, body?: object, headers?: Record<string, string>): Promise<T> {
+    try {
+      return await request<T>(token, path, body, headers);
+    } catch (error) {
+      if (asFailure(error).code === "unauthorized") onRevoked();
+      throw error;
+    }
+  }
+  const hostPath = (host: string): string => `/hosts/${encodeURIComponent(host)}`;
+
+  return {
+    device: () => call("/device"),
+    copyDevice: () => call("/device/copies", {}),
+    hosts: () => call("/hosts"),
+    panes: (host) => call(`${hostPath(host)}/panes`),
+    pane(host, pane) {
+      const id = encodeURIComponent(pane);
+      const session = `${hostPath(host)}/session/${id}`;
+      return {
+        commands: (surface) => call(`${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}`),
+        screen: () => call(`${session}/screen`),
+        run: (body, key) =>
+          call(`${session}/${"command" in body ? "command" : "prompt"}`, body, { "Idempotency-Key": key }),
+        press: (body) => call(`${session}/keys`, body),
+      };
+    },
+  };
+}
+
+export function redeem(invitation: string): Promise<{ token: string }> {
+  return request(invitation, "/redeem", { role: "device" });
+}
+
+export function asFailure(error: unknown): Failure {
+  return error instanceof Failure ? error : new Failure();
+}
+
+/** Rejects only with a `Failure`. A reply that is not the relay's JSON, such as a proxy's page, counts as none. */
+async function request<T>(bearer: string, path: string, body?: object, headers?: Record<string, string>): Promise<T> {
+  try {
+    const response = await fetch(path, {
+      method: body ? "POST" : "GET",
+      headers: { Authorization: `Bearer ${bearer}`, ...(body && { "Content-Type": "application/json" }), ...headers },
+      body: body && JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(GIVE_UP_MS),
+    });
+    // The relay ships in the same bundle as this page, so its replies have the shapes that the page was built for.
+    const reply = await response.json();
+    if (!response.ok) throw new Failure(response.status, reply);
+    return reply;
+  } catch (error) {
+    throw asFailure(error);
+  }
+}

@@ -1,0 +1,33 @@
+import type { VNode } from "preact";
+import { Icon } from "./icon.tsx";
+import { keepFocus } from "./viewport.ts";
+
+export interface Message {
+  title: string;
+  /** What to do. Backticks mark what is typed in a terminal. */
+  advice?: string;
+  /** The relay's or a host's own words, shown as they are. */
+  detail?: string;
+  /** Set when nothing went wrong. */
+  calm?: true;
+}
+
+export function Notice({ title, advice, detail, calm, onDismiss }: Message & { onDismiss?: () => void }): VNode {
+  return (
+    <div class={calm ? "notice calm" : "notice"} role={calm ? "status" : "alert"}>
+      <p class="grow">
+        <strong>{title}</strong> {detail && <span>{detail} </span>}
+        {advice && <Prose text={advice} />}
+      </p>
+      {onDismiss && (
+        <button type="button" class="round" aria-label="Dismiss" onMouseDown={keepFocus} onClick={onDismiss}>
+          <Icon name="close" />
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Prose({ text }: { text: string }): VNode {
+  return <span>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</span>;
+}

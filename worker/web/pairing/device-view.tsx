@@ -1,0 +1,86 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { type Api, asFailure } from "../api.ts";
+import { Bar } from "../bar.tsx";
+import { copy } from "../clipboard.ts";
+import { type Message, Notice, Prose } from "../notice.tsx";
+import { useLive } from "../use-live.ts";
+import { ALLOW_DEVICE, explain } from "../wording.ts";
+
+export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void }): VNode {
+  const { value: device, failure } = useLive(api.device);
+
+  function signOut(): void {
+    if (!confirm("Sign out here? You will need a new pairing link to come back.")) return;
+    location.replace("#home");
+    onSignOut();
+  }
+
+  return (
+    <>
+      <Bar title="This device" />
+      <main class="scroll">
+        {failure && <Notice {...explain(failure)} />}
+        <section class="card padded">
+          <h2 class="line">{device?.name ?? "Paired"}</h2>
+          <p class="quiet">
+            {device &&
+              `${device.list_only ? "Lists" : "Lists and runs"} commands on ${device.host ?? "all your machines"}. `}
+            {device?.list_only && <Prose text={ALLOW_DEVICE} />}
+          </p>
+        </section>
+        <InstallCard api={api} />
+        <section class="card padded">
+          <button type="button" class="button" onClick={signOut}>
+            Sign out
+          </button>
+          <p class="quiet small">
+            <Prose
+              text={`To cut off this device and all its copies, run \`slashwire revoke ${device?.name ?? "NAME"}\`.`}
+            />
+          </p>
+        </section>
+      </main>
+    </>
+  );
+}
+
+function InstallCard({ api }: { api: Api }): VNode {
+  const [link, setLink] = useState<string>();
+  const [message, setMessage] = useState<Message>();
+
+  async function makeLink(): Promise<void> {
+    try {
+      setLink((await api.copyDevice()).link);
+      setMessage(undefined);
+    } catch (error) {
+      setMessage(explain(asFailure(error)));
+    }
+  }
+
+  return (
+    <section class="card padded">
+      <h2>Put it on your home screen</h2>
+      <ol class="steps">
+        <li>In the browser’s share sheet or menu, choose “Add to Home Screen”</li>
+        <li>On an iPhone the app starts unpaired: make a link here, and paste it there</li>
+      </ol>
+      {link && (
+        <>
+          <input class="field" aria-label="Link for the installed app" readOnly value={link} />
+          <button
+            type="button"
+            class="button primary"
+            onClick={() => copy(link, "Paste it in the app. It works once, for ten minutes.").then(setMessage)}
+          >
+            Copy link
+          </button>
+        </>
+      )}
+      {message && <Notice {...message} />}
+      <button type="button" class={link ? "button" : "button primary"} onClick={makeLink}>
+        {link ? "Make another link" : "Make a link"}
+      </button>
+    </section>
+  );
+}

@@ -1,0 +1,145 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Command, Surface } from "../../../shared/listing.ts";
+import type { PaneApi } from "../api.ts";
+import { Icon } from "../icon.tsx";
+import { keepFocus } from "../viewport.ts";
+import { LIST_ID } from "./command-list.tsx";
+import { Typeahead, type TypeaheadKeys } from "./typeahead.tsx";
+import type { DraftControl } from "./use-draft.ts";
+
+/** Safari ends a composition before the keydown that confirms it, which then has only this code to tell it by. */
+const INPUT_METHOD_KEY_CODE = 229;
+
+/**
+ * HTML gives this role only to inputs, but browsers honour it on a textarea, and an input would drop the line breaks
+ * from a pasted prompt. While the list is open, it sets `aria-expanded` and `aria-activedescendant`.
+ */
+const COMBOBOX: object = {
+  role: "combobox",
+  "aria-autocomplete": "list",
+  "aria-controls": LIST_ID,
+  "aria-expanded": false,
+};
+
+interface Props {
+  api: PaneApi;
+  surface: Surface;
+  draft: DraftControl;
+  action: string;
+  placeholder: string;
+  busy?: boolean;
+  onAction: () => void;
+  onEdit: () => void;
+  /** What the list opens over. */
+  children: ComponentChildren;
+  keys?: ComponentChildren;
+  notice: ComponentChildren;
+}
+
+/** A command's name is being typed: `query` is the part before the caret, and `rest` stays when one is picked. */
+interface Completion {
+  query: string;
+  rest: string;
+}
+
+export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const listKeys = useRef<TypeaheadKeys>(null);
+  const [completion, setCompletion] = useState<Completion>();
+  const ready = !busy && !["", "/"].includes(draft.text.trim());
+  useLayoutEffect(() => fitHeight(field.current), [draft.text]);
+
+  function onInput({ value, selectionStart }: HTMLTextAreaElement): void {
+    const name = /^\s*\/(?!\/)(\S*)$/.exec(value.slice(0, selectionStart));
+    draft.change({ text: value });
+    setCompletion(name ? { query: name[1] ?? "", rest: value.slice(selectionStart) } : undefined);
+    onEdit();
+  }
+
+  function toggleList(): void {
+    if (completion && draft.text === "/") draft.change({ text: "" });
+    if (!completion && !draft.text) draft.change({ text: "/" });
+    setCompletion(completion ? undefined : { query: "", rest: draft.text.replace(/^\s*\/\S*/, "") });
+    field.current?.focus();
+    onEdit();
+  }
+
+  function pick({ name }: Command): void {
+    draft.change({ text: `/${name} ${completion?.rest.trimStart() ?? ""}`, picked: name });
+    setCompletion(undefined);
+    field.current?.focus();
+  }
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    if (!ready) return;
+    setCompletion(undefined);
+    onAction();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.shiftKey) return;
+    if (listKeys.current?.handle(event.key)) event.preventDefault();
+    else if (event.key === "Escape") setCompletion(undefined);
+    else if (event.key === "ArrowDown" && !completion && /^(\/\S*)?$/.test(draft.text)) toggleList();
+    // A held Enter would pick a command and run it in one go.
+    else if (event.key === "Enter") event.repeat ? event.preventDefault() : submit(event);
+  }
+
+  return (
+    <main class="pane">
+      <div class="stage">
+        {props.children}
+        {props.keys}
+        {completion && (
+          <Typeahead
+            api={props.api}
+            surface={props.surface}
+            query={completion.query}
+            field={field}
+            keys={listKeys}
+            onPick={pick}
+          />
+        )}
+      </div>
+      {props.notice}
+      <form class="composer" onSubmit={submit}>
+        <button
+          type="button"
+          class="round slash"
+          aria-label="Commands"
+          aria-pressed={completion !== undefined}
+          onMouseDown={keepFocus}
+          onClick={toggleList}
+        >
+          <Icon name="slash" />
+        </button>
+        <textarea
+          ref={field}
+          {...COMBOBOX}
+          aria-label="Command or message"
+          rows={1}
+          placeholder={props.placeholder}
+          enterkeyhint={props.action === "Send" ? "send" : "done"}
+          autocapitalize="off"
+          autocomplete="off"
+          autocorrect="off"
+          spellcheck={false}
+          value={draft.text}
+          onInput={(event) => onInput(event.currentTarget)}
+          onKeyDown={onKeyDown}
+        />
+        <button type="submit" class="button primary" aria-disabled={!ready} aria-busy={busy} onMouseDown={keepFocus}>
+          {props.action}
+        </button>
+      </form>
+    </main>
+  );
+}
+
+function fitHeight(field: HTMLTextAreaElement | null): void {
+  if (!field || CSS.supports("field-sizing", "content")) return;
+  field.style.height = "auto";
+  field.style.height = `${field.scrollHeight}px`;
+}

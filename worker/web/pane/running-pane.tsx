@@ -1,0 +1,137 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Key, RunReply, ScreenReply } from "../../../shared/running.ts";
+import { canonicalKey } from "../../../shared/slash/line.ts";
+import { asFailure, type Failure } from "../api.ts";
+import { Icon } from "../icon.tsx";
+import { type Message, Notice } from "../notice.tsx";
+import { Status } from "../status.tsx";
+import { useLive } from "../use-live.ts";
+import { keepFocus } from "../viewport.ts";
+import { explain } from "../wording.ts";
+import { Composer } from "./composer.tsx";
+import { Keypad } from "./keypad.tsx";
+import { type Place, PlaceBar } from "./place.tsx";
+import { Answer, Screen } from "./screen.tsx";
+import { send, toRequest, whyNotSent } from "./send.ts";
+import { type Draft, useDraft } from "./use-draft.ts";
+
+/** Refusals which show that what the view knows about its pane is out of date. */
+const CHANGED: Failure["code"][] = ["stale_instance", "run_not_allowed", "list_only"];
+
+const MODEL_NOT_APPLIED: Message = {
+  title: "Sent, to the agent’s current model",
+  advice: "The command asks for another, which a terminal cannot switch to for one turn.",
+  calm: true,
+};
+
+export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => void }): VNode {
+  const screen = useLive(place.api.screen, pauseAfter);
+  const draft = useDraft(place.id);
+  const [wrap, setWrap] = useState(true);
+  const [busy, setBusy] = useState(false);
+  const [message, setMessage] = useState<Message>();
+  const [answer, setAnswer] = useState<string>();
+  // Held until a refusal has said that the agent changed, so that no text goes to a new conversation unannounced.
+  const heldInstance = useRef<string | undefined>(place.pane.instance);
+  const live = screen.failure ? undefined : screen.value;
+  const dismiss = (): void => setMessage(undefined);
+
+  function instance(): string {
+    heldInstance.current ??= place.pane.instance;
+    return heldInstance.current;
+  }
+
+  async function act(action: () => Promise<void>, wordsFor: (failure: Failure) => Message): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    dismiss();
+    try {
+      await action();
+    } catch (error) {
+      const failure = asFailure(error);
+      setMessage(wordsFor(failure));
+      if (failure.code === "stale_instance") heldInstance.current = undefined;
+      if (CHANGED.includes(failure.code)) onChanged();
+      screen.reload();
+    }
+    setBusy(false);
+  }
+
+  async function sendDraft(): Promise<void> {
+    const reply = await send(place, draft, instance());
+    draft.clear(draft.text);
+    setAnswer(answerTo(draft, reply));
+    if (reply.model !== null) setMessage(MODEL_NOT_APPLIED);
+    screen.reload();
+  }
+
+  async function press(key: Key): Promise<void> {
+    screen.show(await place.api.press({ key, revision: live?.revision, instance: instance() }));
+  }
+
+  return (
+    <>
+      <PlaceBar place={place}>
+        {live && <Status status={live.status} />}
+        <button
+          type="button"
+          class="round"
+          aria-label="Wrap long lines"
+          aria-pressed={wrap}
+          onMouseDown={keepFocus}
+          onClick={() => setWrap(!wrap)}
+        >
+          <Icon name="wrap" />
+        </button>
+      </PlaceBar>
+      <Composer
+        api={place.api}
+        surface="runner"
+        draft={draft}
+        action="Send"
+        placeholder="Message, or / for commands"
+        busy={busy}
+        onAction={() => act(sendDraft, whyNotSent)}
+        onEdit={dismiss}
+        notice={
+          message ? (
+            <Notice {...message} onDismiss={dismiss} />
+          ) : (
+            screen.failure && <Notice {...explain(screen.failure)} />
+          )
+        }
+        keys={
+          live &&
+          answer === undefined && (
+            <Keypad status={live.status} busy={busy} onPress={(key) => act(() => press(key), whyNotPressed)} />
+          )
+        }
+      >
+        {answer === undefined ? (
+          <Screen text={screen.value?.text} stale={!live} wrap={wrap} />
+        ) : (
+          <Answer text={answer} onClose={() => setAnswer(undefined)} />
+        )}
+      </Composer>
+    </>
+  );
+}
+
+/** Every look is a request against the relay's daily allowance, so a resting pane gets fewer. */
+function pauseAfter({ status }: ScreenReply): number {
+  return status === "working" || status === "blocked" ? 1_000 : 2_000;
+}
+
+/** The host answers `/help` itself, so that reply never appears on the pane's screen. */
+function answerTo(draft: Draft, reply: RunReply): string | undefined {
+  const request = toRequest(draft);
+  const isHelp = "command" in request && ["help", "commands"].includes(canonicalKey(request.command));
+  return isHelp ? reply.parts.map(({ text }) => text).join("\n") : undefined;
+}
+
+function whyNotPressed(failure: Failure): Message {
+  const message = explain(failure);
+  if (!failure.mayHaveTyped && failure.code !== "unreachable") return message;
+  return { title: message.title, advice: "The key may have been pressed. Look at the screen before you press again." };
+}

@@ -1,0 +1,7 @@
+import type { VNode } from "preact";
+import type { PaneStatus } from "../../shared/listing.ts";
+import { STATUS_LABELS } from "./wording.ts";
+
+export function Status({ status }: { status: PaneStatus }): VNode {
+  return <span class={`status ${status}`}>{STATUS_LABELS[status]}</span>;
+}

@@ -1,0 +1,70 @@
+// What the page says about failures and states, in words for someone away from their desk.
+import type { PaneStatus } from "../../shared/listing.ts";
+import type { Failure } from "./api.ts";
+import type { Message } from "./notice.tsx";
+
+export const ALLOW_HOST = "To run commands from here, run `slashwire allow-run on` on that machine.";
+export const ALLOW_DEVICE = "To run commands from here, pair again with `slashwire pair phone`, without `--list-only`.";
+export const WAKE_HOST = "Wake it, or run `slashwire connect` there.";
+
+export const STATUS_LABELS: Record<PaneStatus, string> = {
+  blocked: "Needs input",
+  working: "Working",
+  done: "Done",
+  idle: "Idle",
+  unknown: "Unknown",
+};
+
+/** Where there is no advice here, the host's own detail follows the title: it knows the particulars. */
+const FAILURES: Partial<Record<Failure["code"], [title: string, advice?: string]>> = {
+  unreachable: ["No connection", "Check this device’s network. The page keeps trying."],
+  host_offline: ["The machine is offline", WAKE_HOST],
+  host_not_found: ["The machine was removed", "Add it again with `slashwire invite NAME`."],
+  host_too_old: ["The machine needs an update", "Install a newer slashwire there."],
+  link_lost: ["The machine dropped its connection", "It reconnects by itself."],
+  deadline: ["The machine is not answering", "It may be busy or asleep."],
+  rate_limited: ["Too many requests", "Wait a moment, then try again."],
+  list_only: ["This device is list-only", ALLOW_DEVICE],
+  run_not_allowed: ["This machine is list-only", ALLOW_HOST],
+  pane_not_found: ["This pane has closed", "Go back and pick another."],
+  not_an_agent: ["No agent runs in this pane now", "Start it again there, or pick another pane."],
+  agent_gone: ["The agent has stopped"],
+  stale_instance: ["The agent was restarted", "This is a new conversation. Send again if you still mean it."],
+  stale_revision: ["The question changed", "No key was pressed. Read it again, then answer."],
+  no_dialog: ["The menu has closed", "No key was pressed."],
+  dialog_open: ["A menu or an approval is open", "Answer it with the keypad, then send again."],
+  agent_busy: ["The agent is busy"],
+  draft_present: ["Something is already typed in this pane"],
+  shell_mode: ["The agent is in shell mode"],
+  screen_unrecognized: ["The agent’s prompt is not showing"],
+  pane_not_ready: ["The pane is not ready"],
+  command_not_found: ["No such command here", "Type `/` to see what this agent accepts."],
+  command_shadowed: ["Another command has taken that name"],
+  needs_reload: ["The agent has not loaded that command yet"],
+  unsafe_text: ["That text cannot be typed safely"],
+  too_large: ["That is too long"],
+};
+
+export function explain(failure: Failure): Message {
+  const [title, advice] = FAILURES[failure.code] ?? ["That did not work"];
+  return advice ? { title, advice } : { title, detail: failure.message };
+}
+
+const KIND_NAMES = new Map([
+  ["claude", "Claude"],
+  ["codex", "Codex"],
+  ["gemini", "Gemini"],
+  ["opencode", "OpenCode"],
+]);
+
+export function kindName(kind: string): string {
+  return KIND_NAMES.get(kind) ?? kind;
+}
+
+export function folderName(path: string): string {
+  return path.split("/").findLast(Boolean) ?? path;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
