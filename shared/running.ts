@@ -95,10 +95,11 @@ export const Key = z.enum([
 ]);
 export type Key = z.infer<typeof Key>;
 
-export const KeyRequest = z.object({ pane: PaneId, key: Key, revision: z.optional(z.string()) });
+export const KeyRequest = z.object({ ...target, key: Key, revision: z.optional(z.string()) });
 export type KeyRequest = z.infer<typeof KeyRequest>;
 
 export const OpenCodeListRequest = z.object({ pane: z.optional(PaneId), directory: z.optional(z.string()) });
+export type OpenCodeListRequest = z.infer<typeof OpenCodeListRequest>;
 
 export const OpenCodeCommand = z.object({
   name: z.string(),

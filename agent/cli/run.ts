@@ -1,0 +1,16 @@
+import { parseLine } from "../../shared/slash/line.ts";
+import { createPanes } from "../panes/index.ts";
+import { runCommand } from "../run/command.ts";
+import { toRunReply } from "../run/reply.ts";
+import { readConfig } from "../state/config.ts";
+import { UserError } from "../user-error.ts";
+import { type JsonOption, print } from "./output.ts";
+
+/** The user is at this machine and no relay is involved, so `allow_run` does not apply. */
+export async function run(pane: string, line: string, options: JsonOption): Promise<void> {
+  const slash = parseLine(line);
+  if (!slash) throw new UserError('Expected a slash command, such as "/review the parser".');
+  const host = { panes: createPanes(), settings: readConfig };
+  const outcome = await runCommand(host, { pane, command: slash.typedName, arguments: slash.args });
+  print(options, toRunReply(pane, outcome), () => outcome.text.trimEnd().split("\n"));
+}

@@ -1,0 +1,96 @@
+// One small file for each Idempotency-Key under which something was typed.
+import { createHmac } from "node:crypto";
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { ApiError, ERROR_STATUS, type ErrorCode, messageOf } from "../../shared/errors.ts";
+import { log } from "../log.ts";
+import { statePath } from "../state/folder.ts";
+import { formatVersion, readJsonFile, writeJsonFile } from "../state/json-file.ts";
+import { type Outcome, Receipt } from "./outcome.ts";
+
+export const KEY_LIFETIME_MS = 24 * 60 * 60_000;
+export const MAX_KEYS_PER_DEVICE = 5_000;
+
+const Failure = z.object({ error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]), detail: z.string() });
+
+/** With neither a receipt nor a failure, the host stopped while typing. */
+const KeyFile = z.object({
+  format: formatVersion(1),
+  request: z.string(),
+  receipt: z.optional(Receipt),
+  failure: z.optional(Failure),
+});
+
+const INTERRUPTED: z.infer<typeof Failure> = {
+  error: "command_failed",
+  detail: "Command failed: the host stopped while typing it. Look at the screen before sending it under a new key.",
+};
+
+const digest = (key: string, text: string): string => createHmac("sha256", key).update(text).digest("hex");
+
+/** Only one of a path may be in use at a time, so a record without an outcome is never a run in progress. */
+export class KeyRecord {
+  readonly path: string;
+  readonly #device: string;
+  readonly #request: string;
+
+  constructor(device: string, key: string, request: unknown) {
+    this.#device = digest(device, "device").slice(0, 16);
+    this.path = statePath("runs", `${this.#device}-${digest(key, "key")}.json`);
+    // The key itself is not stored, so a short prompt cannot be guessed from this digest.
+    this.#request = digest(key, JSON.stringify(request));
+  }
+
+  /** How the first request with this key ended. Undefined if there was none, or if it typed nothing. */
+  first(): Outcome | ApiError | undefined {
+    const file = readJsonFile(this.path, KeyFile);
+    if (!file) return undefined;
+    if (file.request !== this.#request) {
+      throw new ApiError("idempotency_conflict", "This Idempotency-Key belongs to another request. Use a new key.");
+    }
+    if (file.receipt) return { ...file.receipt, text: "", replayed: true };
+    return ApiError.fromBody({ ...(file.failure ?? INTERRUPTED), may_have_typed: true });
+  }
+
+  /** Returns once the record would survive a power cut. */
+  begin(): void {
+    const folder = statePath("runs");
+    // Forgetting a live key to make room could type its request twice.
+    if (liveRecords(folder).filter((name) => name.startsWith(this.#device)).length >= MAX_KEYS_PER_DEVICE) {
+      throw new ApiError("rate_limited", `This device has used ${MAX_KEYS_PER_DEVICE} keys in a day. Try again later.`);
+    }
+    this.#write({});
+    const descriptor = openSync(folder, "r");
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** Frees the key if nothing was typed. Never throws: an unfinished record errs on the safe side. */
+  end(result: Outcome | ApiError): void {
+    try {
+      if (!(result instanceof ApiError)) this.#write({ receipt: Receipt.parse(result) });
+      else if (result.extras.may_have_typed) this.#write({ failure: Failure.parse(result.body) });
+      else rmSync(this.path, { force: true });
+    } catch (error) {
+      log("outcome not recorded", { reason: messageOf(error) });
+    }
+  }
+
+  #write(result: Pick<z.infer<typeof KeyFile>, "receipt" | "failure">): void {
+    writeJsonFile(this.path, { format: 1, request: this.#request, ...result });
+  }
+}
+
+/** Removes the expired ones on the way. */
+function liveRecords(folder: string): string[] {
+  const oldest = Date.now() - KEY_LIFETIME_MS;
+  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    if (stats && stats.mtimeMs < oldest) rmSync(join(folder, name), { force: true });
+    return stats && stats.mtimeMs >= oldest;
+  });
+}

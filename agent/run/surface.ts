@@ -1,0 +1,42 @@
+import { canonicalBuiltin } from "../../shared/slash/reserved.ts";
+import { recordShadowed } from "../discovery/names.ts";
+import { Scan } from "../discovery/scan.ts";
+import type { Entry, Launch } from "../kinds/kind.ts";
+import { findKind } from "../kinds/registry.ts";
+import type { Found } from "../listing/native.ts";
+import { sortEntries } from "../listing/order.ts";
+import type { Settings } from "../state/config.ts";
+import { type Catalogue, newConversation, readCatalogue } from "./catalogue.ts";
+import { askServers } from "./mcp/prompts.ts";
+import { reachablePrompts } from "./mcp/reachable.ts";
+
+/** All that slashwire can run, each name as the entry that would answer to it. With no kind, what works in all kinds. */
+export async function listRunner(kind: string | undefined, launch: Launch, settings: Settings): Promise<Found> {
+  const catalogue = readCatalogue(kind, launch, settings);
+  // Nothing is typed into an agent whose screen slashwire cannot read.
+  if (kind !== undefined && !findKind(kind))
+    return { entries: catalogue.entries.filter(isHelp), skipped: [], cut: false };
+
+  const scan = new Scan();
+  const canClear = kind === undefined || newConversation(kind, catalogue) !== undefined;
+  const commands = winners(scan, catalogue).filter((entry) => entry.source !== "reserved" || isHelp(entry) || canClear);
+  const prompts = reachablePrompts(scan, await Promise.all(askServers(settings.mcp_servers)), catalogue.names);
+  return {
+    entries: sortEntries([...commands, ...prompts]),
+    skipped: [...catalogue.skipped, ...scan.skipped],
+    cut: catalogue.cut,
+  };
+}
+
+export function isHelp({ name, source }: Entry): boolean {
+  return source === "reserved" && canonicalBuiltin(name).canonical === "help";
+}
+
+function winners(scan: Scan, { entries, names }: Catalogue): Entry[] {
+  return entries.flatMap((entry) => {
+    const winner = names.exactly(entry.name) ?? entry;
+    if (winner !== entry) return recordShadowed(scan, entry, winner) ?? [];
+    const aliases = entry.aliases?.filter((alias) => names.exactly(alias) === entry);
+    return aliases ? { ...entry, aliases } : entry;
+  });
+}
