@@ -1,0 +1,69 @@
+// The one routine that types a command or a prompt into a pane, whatever the multiplexer.
+import { ApiError } from "../../shared/errors.ts";
+import type { ScreenReply } from "../../shared/running.ts";
+import type { Entry } from "../kinds/kind.ts";
+import type { Pane } from "../panes/pane.ts";
+import { vetted } from "./hazards.ts";
+import { withKeyboard } from "./keyboard.ts";
+import { refusalFor, requireKind } from "./refusals.ts";
+import { isStale, notLoaded, reload } from "./reload.ts";
+import type { Submission, Tui } from "./tui.ts";
+import { Typist } from "./typist.ts";
+import { settled, watch } from "./view.ts";
+
+export type { Submission };
+
+/** After this long no Enter is pressed, so that the answer arrives within the request's deadline. */
+const TYPING_MS = 18_000;
+/** A screen may be caught in the middle of a redraw. */
+const REDRAW_MS = 1_000;
+
+/** `beforeTyping` is awaited once, when the guards have passed and before the first key. */
+export async function deliver(
+  pane: Pane,
+  request: Submission,
+  beforeTyping: () => Promise<void>,
+): Promise<ScreenReply> {
+  const deadline = Date.now() + TYPING_MS;
+  const kind = requireKind(pane);
+  const { tui } = kind;
+  const submission = vetted(kind, request);
+  const isQueued = queues(tui, submission);
+
+  await requireReady(pane, isQueued);
+  await beforeTyping();
+  // That was a trip to the hub, and the screen may have changed meanwhile.
+  await requireReady(pane, isQueued);
+
+  return withKeyboard(pane, async (keyboard) => {
+    const typist = new Typist(pane, tui, keyboard, deadline);
+    if (submission.type === "prompt") {
+      await typist.writeText(submission.text);
+    } else {
+      await writeLoadedName(pane, tui, typist, submission.entry);
+      await typist.writeArguments(submission.entry, submission.args);
+    }
+    await typist.submit(isQueued);
+    return (await settled(pane)).reply;
+  });
+}
+
+function queues(tui: Tui, submission: Submission): boolean {
+  if (submission.type === "prompt") return true;
+  return tui.queuesCommands && submission.entry.source !== "builtin" && !isStale(tui, submission.entry);
+}
+
+async function requireReady(pane: Pane, isQueued: boolean): Promise<void> {
+  const { reading } = await watch(pane, REDRAW_MS, (view) => view.reading.state !== "unrecognized");
+  const refusal = refusalFor(reading, isQueued);
+  if (refusal) throw refusal;
+}
+
+async function writeLoadedName(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
+  if (!isStale(tui, entry) && (await typist.writeName(entry))) return;
+  if (entry.source === "builtin") {
+    throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name} at the moment. Nothing was run.`);
+  }
+  await reload(pane, tui, typist, entry);
+  if (!(await typist.writeName(entry))) throw notLoaded(entry);
+}

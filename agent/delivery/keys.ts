@@ -1,0 +1,44 @@
+// Answering a dialog on purpose.
+import { ApiError } from "../../shared/errors.ts";
+import type { Key, ScreenReply } from "../../shared/running.ts";
+import type { Pane } from "../panes/pane.ts";
+import { withKeyboard } from "./keyboard.ts";
+import { requireKind } from "./refusals.ts";
+import { look, settled, type View, watch } from "./view.ts";
+
+/** A key may change nothing, such as Up on the first option. */
+const REACTION_MS = 1_500;
+
+export async function readScreen(pane: Pane): Promise<ScreenReply> {
+  return (await look(pane)).reply;
+}
+
+export async function pressKey(
+  pane: Pane,
+  key: Key,
+  revision: string | undefined,
+  beforeTyping: () => Promise<void>,
+): Promise<ScreenReply> {
+  requireKind(pane);
+  requireDialog(await look(pane), key, revision);
+  await beforeTyping();
+  const before = await look(pane);
+  requireDialog(before, key, revision);
+
+  return withKeyboard(pane, async (keyboard) => {
+    await keyboard.press(key);
+    const seen = before.reading.state === "dialog" ? "revision" : "text";
+    await watch(pane, REACTION_MS, ({ reply }) => reply[seen] !== before.reply[seen]);
+    return (await settled(pane)).reply;
+  });
+}
+
+function requireDialog({ reading, reply }: View, key: Key, revision: string | undefined): void {
+  if (key === "esc") return;
+  if (reading.state !== "dialog") {
+    throw new ApiError("no_dialog", "No menu or approval is open, and only Esc can be pressed without one.");
+  }
+  if (revision !== reply.revision) {
+    throw new ApiError("stale_revision", "That is not the open dialog's revision. Read the screen again first.");
+  }
+}

@@ -1,0 +1,67 @@
+// Making a running agent read a file that is newer than it.
+import { statSync } from "node:fs";
+import { constants } from "node:os";
+import { setTimeout as pause } from "node:timers/promises";
+import { ApiError } from "../../shared/errors.ts";
+import type { Entry } from "../kinds/kind.ts";
+import { listNative } from "../listing/native.ts";
+import type { Pane } from "../panes/pane.ts";
+import { runProgram } from "../panes/run-program.ts";
+import { refusalFor } from "./refusals.ts";
+import type { Tui } from "./tui.ts";
+import type { Typist } from "./typist.ts";
+import { settled, watch } from "./view.ts";
+
+const RELOAD_MS = 8_000;
+/** OpenCode shows nothing when it has reloaded. */
+const SIGNAL_MS = 1_500;
+
+export function isStale({ watchLagMs }: Tui, { needs_reload, path }: Entry): boolean {
+  if (needs_reload) return true;
+  if (!watchLagMs || !path) return false;
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < watchLagMs;
+}
+
+/** Leaves the agent idle, with an empty composer. */
+export async function reload(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
+  const way = tui.reloadFor?.(entry);
+  if (!way) throw notLoaded(entry);
+  await requireIdle(pane, 0);
+
+  if (way === "SIGUSR2") {
+    if (!pane.pid || !(await catchesSignal(pane.pid))) throw notLoaded(entry);
+    process.kill(pane.pid, way);
+    await pause(SIGNAL_MS);
+  } else {
+    const { entries } = listNative(pane.kind, pane.launch);
+    if (entries.some(({ name, source }) => name === way.name && source !== "builtin")) {
+      throw new ApiError("needs_reload", `A file has taken over /${way.name}. Rename it, or restart the agent.`);
+    }
+    const builtin: Entry = { name: way.name, source: "builtin" };
+    if (!(await typist.writeName(builtin))) throw notLoaded(entry);
+    await typist.writeArguments(builtin, way.args);
+    await typist.submit(false);
+  }
+  await settled(pane);
+  await requireIdle(pane, RELOAD_MS);
+}
+
+export function notLoaded({ name }: Entry): ApiError {
+  return new ApiError(
+    "needs_reload",
+    `The agent has not loaded ${name}, and a reload does not help. Restart the agent.`,
+  );
+}
+
+async function requireIdle(pane: Pane, limitMs: number): Promise<void> {
+  const { reading } = await watch(pane, limitMs, (view) => !refusalFor(view.reading, false));
+  const refusal = refusalFor(reading, false);
+  if (refusal) throw refusal;
+}
+
+/** The signal would kill a process that does not catch it, such as a wrapper script. */
+async function catchesSignal(pid: number): Promise<boolean> {
+  const { stdout } = await runProgram(["ps", "-o", "sigcatch=", "-p", `${pid}`], process.env);
+  const caught = BigInt(`0x0${/[\da-f]+/.exec(stdout)?.[0] ?? ""}`);
+  return ((caught >> BigInt(constants.signals.SIGUSR2 - 1)) & 1n) === 1n;
+}

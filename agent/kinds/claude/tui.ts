@@ -1,0 +1,61 @@
+import { type Frame, lastFrame, RULE, textOf, typedText } from "../../delivery/frame.ts";
+import { type Row, rowOf } from "../../delivery/rows.ts";
+import { substitutionHazard } from "../../delivery/substitution.ts";
+import type { Reading, Tui } from "../../delivery/tui.ts";
+
+const MARGIN = 2;
+const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
+const DIALOG_HINT = /\b(esc|enter|space|tab) (to|or) |^ *❯ /im;
+
+export const tui: Tui = {
+  read,
+  mannerOf: () => ({ confirmsName: true }),
+  hazardIn: (submission) =>
+    submission.type === "command" ? substitutionHazard(submission.entry, submission.args) : undefined,
+  foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,
+  queuesCommands: true,
+  reloadFor: ({ source }) => ({ name: source === "plugin" ? "reload-plugins" : "reload-skills", args: "" }),
+  // Its watcher takes up to 3 s.
+  watchLagMs: 5_000,
+  newConversation: ["clear", "new", "reset"],
+};
+
+function read(rows: Row[]): Reading {
+  const frame = lastFrame(rows);
+  const [first, ...rest] = frame?.inside ?? [];
+  if (!frame || !first || !/^[❯!](\u00a0|\s*$)/.test(first.text)) return readDialog(rows);
+  if (frame.below.some(({ text }) => text.startsWith("▔"))) return readDialog(frame.below);
+  if (first.text.startsWith("!")) return { state: "shell" };
+  // During a history search the composer shows the match, and keys go to the footer.
+  if (/^ *(search prompts|no matching prompt):/m.test(textOf(frame.below))) return { state: "unrecognized" };
+
+  const lines = withoutHint([first, ...rest]).map((row) => typedText(row, MARGIN));
+  return { state: "composer", lines, busy: isBusy(frame), recognized: recognizedIn(frame.inside) };
+}
+
+function readDialog(rows: Row[]): Reading {
+  const top = rows.findIndex(({ text }) => RULE.test(text) || text.startsWith("▔"));
+  const dialog = rows.slice(Math.max(top, 0));
+  const isOpen = rows[top]?.text.startsWith("▔") || DIALOG_HINT.test(textOf(top < 0 ? dialog.slice(-3) : dialog));
+  return isOpen ? { state: "dialog", rows: dialog } : { state: "unrecognized" };
+}
+
+function isBusy({ above, below }: Frame): boolean {
+  const lastUnindented = above.slice(0, -1).findLast(({ text }) => /^\S/.test(text));
+  return SPINNER.test(lastUnindented?.text ?? "") || /esc to interrupt/.test(textOf(below));
+}
+
+/** The name of a command that exists is drawn in colour. */
+function recognizedIn(rows: Row[]): string | undefined {
+  const cells = rows.flatMap((row) => row.cells.slice(MARGIN));
+  return /^\/(\S+)/.exec(rowOf(cells.filter(({ color }) => color)).text)?.[1];
+}
+
+/** After a command's name and a space, the cursor is followed by its argument hint in a colour of its own. */
+function withoutHint(rows: Row[]): Row[] {
+  const cells = rows.flatMap((row) => row.cells.slice(MARGIN)).filter(({ char }) => char.trim());
+  const nameColor = cells[0]?.char === "/" ? cells[0].color : undefined;
+  const hint = cells.filter(({ color }) => color !== nameColor);
+  if (!nameColor || !hint.every(({ color }) => color && color === hint[0]?.color)) return rows;
+  return rows.map((row) => rowOf(row.cells.filter((cell) => !hint.includes(cell))));
+}

@@ -1,0 +1,68 @@
+import { type Frame, lastFrame, RULE, textOf } from "../../delivery/frame.ts";
+import type { Row } from "../../delivery/rows.ts";
+import type { Reading, Submission, Tui } from "../../delivery/tui.ts";
+import type { Screen } from "../../panes/pane.ts";
+
+const MARGIN = 3;
+const PLACEHOLDER = /^ {2}(Type your message|Press '(i|Esc)' for)/;
+
+export const tui: Tui = {
+  read,
+  mannerOf: ({ source }) => ({ confirmsName: true, runsFromPopup: source === "builtin" }),
+  hazardIn,
+  foldMarker: /\[PastedText:\d+(lines|chars)(#\d+)?\]/,
+  foldLength: 501,
+  // It takes an Enter within 40 ms of a paste for part of the paste, and needs a redraw after that.
+  enterDelayMs: 200,
+  queuesCommands: false,
+  reloadFor: ({ path }) => ({ name: path?.endsWith(".toml") ? "commands" : "skills", args: "reload" }),
+  newConversation: ["clear", "new"],
+};
+
+/** A skill's arguments are submitted as a prompt of their own. */
+function hazardIn(submission: Submission): string | undefined {
+  if (submission.type === "prompt" || !submission.entry.path?.endsWith("SKILL.md")) return undefined;
+  if (!/^\/\s*[^\s/]+(\s|$)/.test(submission.args)) return undefined;
+  return "Gemini would run a skill's arguments as a command if they start with /. Put a word in front of them.";
+}
+
+function read(rows: Row[], { title }: Screen): Reading {
+  // Without background colours the composer has rules for edges.
+  const frame = [lastFrame(rows, /^▄▄/, /^▀▀/), lastFrame(rows, RULE)].find(hasCursor);
+  if (!frame || title.startsWith("✋")) return readDialog(rows);
+  const mark = frame.inside[0]?.text.trim()[0];
+  if (mark === "!") return { state: "shell" };
+  if (mark !== ">" && mark !== "*") return { state: "unrecognized" };
+
+  const lines = frame.inside.map(({ text }) => text.slice(MARGIN));
+  const isEmpty = frame.inside[0]?.cells[MARGIN]?.inverse && PLACEHOLDER.test(lines[0] ?? "");
+  const busy = /^[✦⏲]/.test(title) || /^ [\u2800-\u28ff] /m.test(textOf(frame.above.slice(-6)));
+  return { state: "composer", lines: isEmpty ? [] : lines, busy, popup: popupIn(frame.below) };
+}
+
+/** A message in the transcript looks just like the composer, but for the cursor. */
+function hasCursor(frame: Frame | undefined): boolean {
+  if (!frame || frame.below.some(({ text }) => text.startsWith("╭"))) return false;
+  return (
+    /^ \S/.test(frame.inside[0]?.text ?? "") && frame.inside.some(({ cells }) => cells.some(({ inverse }) => inverse))
+  );
+}
+
+function popupIn(below: Row[]): string | undefined {
+  return below
+    .find(({ cells }) => cells[1]?.background)
+    ?.text.trim()
+    .split(" ")[0];
+}
+
+/** A dialog is a box at the bottom. So is a tool's output, while the composer is being redrawn. */
+function readDialog(rows: Row[]): Reading {
+  const box = rows.slice(
+    Math.max(
+      rows.findLastIndex(({ text }) => /^ ?╭/.test(text)),
+      0,
+    ),
+  );
+  const isOpen = /^ ?[│╰]/.test(box.at(-1)?.text ?? "") && /●|\b(esc|enter)\b/i.test(textOf(box));
+  return isOpen ? { state: "dialog", rows: box } : { state: "unrecognized" };
+}

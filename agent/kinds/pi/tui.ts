@@ -1,0 +1,38 @@
+import { lastFrame, RULE, textOf } from "../../delivery/frame.ts";
+import type { Row } from "../../delivery/rows.ts";
+import type { Reading, Tui } from "../../delivery/tui.ts";
+
+const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape)\b/im;
+
+export const tui: Tui = {
+  read,
+  // A paste opens no popup, and only an exact name runs.
+  mannerOf: () => ({ confirmsName: false }),
+  foldMarker: /\[paste#\d+(\+\d+lines|\d+chars)\]/,
+  foldLength: 1_001,
+  queuesCommands: true,
+  reloadFor: () => ({ name: "reload", args: "" }),
+  newConversation: ["new"],
+};
+
+/** The composer and every dialog sit between the same rules. Only the composer's text has no colour. */
+function read(rows: Row[]): Reading {
+  const frame = lastFrame(rows);
+  if (!frame || frame.inside.length === 0 || frame.inside.some(isStyled)) return readDialog(rows);
+
+  const lines = frame.inside.map(({ text }) => text);
+  if (lines.join("").trimStart().startsWith("!")) return { state: "shell" };
+  const popup = /^ *→ (\S+)/m.exec(textOf(frame.below))?.[1];
+  return { state: "composer", lines, busy: /[\u2800-\u28ff]/.test(frame.above.at(-1)?.text ?? ""), popup };
+}
+
+function isStyled({ cells }: Row): boolean {
+  return cells.some(({ char, color, dim, bold }) => char.trim() && (color || dim || bold));
+}
+
+function readDialog(rows: Row[]): Reading {
+  const top = rows.findIndex(({ text }) => RULE.test(text));
+  const bottom = rows.findLastIndex(({ text }) => RULE.test(text));
+  const dialog = rows.slice(top === bottom ? 0 : top, bottom + 1);
+  return DIALOG_HINT.test(textOf(dialog)) ? { state: "dialog", rows: dialog } : { state: "unrecognized" };
+}
