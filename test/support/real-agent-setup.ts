@@ -75,7 +75,8 @@ export const SETUPS = {
     },
     variables: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
     args: [],
-    prompt: /Type your message/,
+    // The composer comes first, and takes commands for prompts until the header follows.
+    prompt: /Gemini CLI v[\s\S]*Type your message/,
   }),
 
   pi: ({ env, project, url }) => {
