@@ -1,0 +1,103 @@
+// Codex's layers of configuration, and the folders of the project that they depend on.
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { optionValues } from "../../discovery/arguments.ts";
+import { mainCheckout } from "../../discovery/checkout.ts";
+import { findRoot, foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
+import { withoutBom } from "../../discovery/read.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { mergeSettings, parseToml, readSettings } from "../../discovery/settings.ts";
+import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
+import { itemAt } from "../../discovery/walk.ts";
+import type { Launch } from "../kind.ts";
+import { overridesIn, separated } from "./overrides.ts";
+
+export const ADMIN_FOLDER = "/etc/codex";
+
+export interface Layer {
+  /** A file's path, or words that stand in for one. */
+  origin: string;
+  /** What its relative paths start from. */
+  folder: string;
+  values: Fields;
+}
+
+export interface Config {
+  home: string;
+  codexHome: string;
+  /** The `.agents` folders from the project's root down to the working folder. */
+  sharedFolders: string[];
+  /** The project's `.codex` folders, nearest first, trusted or not. */
+  projectFolders: string[];
+  /** The user's config, the profile and the arguments: the layers that may switch single skills. */
+  ownLayers: Layer[];
+  /** Every layer that counts, the strongest last. */
+  layers: Layer[];
+}
+
+/** Undefined if a layer is broken, because Codex then loads no skill at all. */
+export function readConfig(scan: Scan, launch: Launch): Config | undefined {
+  const args = separated(launch.args);
+  const cwd = realPath(resolve(launch.cwd, optionValues(args, "--cd", "-C").at(-1) ?? "."));
+  const home = homeOf(launch);
+  const codexHome = launch.env.CODEX_HOME ? realPath(resolve(launch.cwd, launch.env.CODEX_HOME)) : join(home, ".codex");
+
+  let isBroken = false;
+  const read = (folder: string, name = "config.toml"): Layer => {
+    const origin = join(folder, name);
+    const values = existsSync(origin) ? readLayer(scan, origin) : {};
+    isBroken ||= !values;
+    return { origin, folder, values: values ?? {} };
+  };
+  const admin = read(ADMIN_FOLDER);
+  const profiles = optionValues(args, "--profile", "-p").map((name) => read(codexHome, `${name}.config.toml`));
+  const user = [read(codexHome), ...profiles];
+  const overrides = { origin: "Codex's arguments", folder: cwd, values: overridesIn(args) };
+
+  const outer = mergeSettings([admin, ...user, overrides].map(({ values }) => values));
+  const markers = asStrings(outer.project_root_markers ?? [".git"]);
+  const root = configRoot(scan, cwd, markers);
+  const projects = foldersUpTo(cwd, root).filter((folder) => realPath(join(folder, ".codex")) !== realPath(codexHome));
+  const trusted = projects.filter((folder) => isTrusted(scan, asFields(outer.projects), folder, root));
+  const projectLayers = trusted.map((folder) => read(join(folder, ".codex"))).reverse();
+  if (isBroken) return undefined;
+  return {
+    home,
+    codexHome,
+    sharedFolders: foldersUpTo(cwd, findRoot(cwd, markers) ?? cwd)
+      .map((folder) => join(folder, ".agents"))
+      .reverse(),
+    projectFolders: projects.map((folder) => join(folder, ".codex")),
+    ownLayers: [...user, overrides],
+    layers: [admin, ...user, ...projectLayers, overrides],
+  };
+}
+
+/** Names the setting and its layer, if the strongest layer that has the setting makes it false. */
+export function turnedOffBy({ layers }: Config, ...keys: string[]): string | undefined {
+  const valueIn = ({ values }: Layer): unknown => keys.reduce<unknown>((table, key) => asFields(table)[key], values);
+  const layer = layers.findLast((candidate) => valueIn(candidate) !== undefined);
+  return layer && valueIn(layer) === false ? `${keys.join(".")} = false in ${layer.origin}` : undefined;
+}
+
+function readLayer(scan: Scan, path: string): Fields | undefined {
+  const values = readSettings(scan, path, (text) => parseToml(withoutBom(text)));
+  const rules = asList(asFields(values?.skills).config);
+  if (rules.every((rule) => typeof asFields(rule).enabled === "boolean")) return values;
+  return scan.skip(path, "broken", "each [[skills.config]] needs enabled = true or false");
+}
+
+/** Unlike the walk for `.agents`, this one passes a `.git` folder that is no repository. */
+function configRoot(scan: Scan, cwd: string, markers: string[]): string {
+  const isMarked = (folder: string, marker: string): boolean => {
+    const item = itemAt(scan, join(folder, marker));
+    return item !== undefined && (marker !== ".git" || !item.isFolder || existsSync(join(item.path, "HEAD")));
+  };
+  return foldersUpTo(cwd).find((folder) => markers.some((marker) => isMarked(folder, marker))) ?? cwd;
+}
+
+/** The folder's own entry decides, then that of the project's root, then that of the main checkout. */
+function isTrusted(scan: Scan, projects: Fields, folder: string, root: string): boolean {
+  const levelOf = (path: string | undefined): unknown => path && asFields(projects[path]).trust_level;
+  return (levelOf(folder) ?? levelOf(root) ?? levelOf(mainCheckout(scan, folder))) === "trusted";
+}

@@ -1,0 +1,65 @@
+// Codex has no commands of the user's own: only skills, typed as `$name`.
+import { join } from "node:path";
+import type { Scan } from "../../discovery/scan.ts";
+import { children } from "../../discovery/walk.ts";
+import type { Entry, Launch } from "../kind.ts";
+import { readConfig } from "./config.ts";
+import { prefixFinder } from "./manifest.ts";
+import { skillRoots } from "./roots.ts";
+import { type Skill, skillsIn } from "./skills.ts";
+import { skillSwitches } from "./switches.ts";
+
+export const variables = ["HOME", "CODEX_HOME"];
+
+/** Codex takes these for shell variables, in any letter case. */
+const NOT_MENTIONS = /^(?:PATH|HOME|USER|SHELL|PWD|TMPDIR|TEMP|TMP|LANG|TERM|XDG_CONFIG_HOME)$/i;
+
+export function discover(launch: Launch, scan: Scan): Entry[] {
+  const config = readConfig(scan, launch);
+  if (!config) return [];
+  for (const { path } of children(scan, join(config.codexHome, "prompts"))) {
+    scan.skip(path, "ignored", "Codex no longer reads custom prompts; a skill can take its place");
+  }
+
+  const prefixOf = prefixFinder(scan);
+  const switchedOffBy = skillSwitches(config);
+  const skills = skillRoots(scan, config).flatMap((root) => skillsIn(scan, root, prefixOf));
+  const seen = new Set<string>();
+  const usable = skills.filter((skill) => {
+    if (seen.has(skill.path)) return false;
+    seen.add(skill.path);
+    const setting = switchedOffBy(skill);
+    if (setting) scan.skip(skill.path, "disabled", setting);
+    return !setting && canBeMentioned(scan, skill);
+  });
+  return winners(scan, usable).map(({ name, description, path, root: { source, scope } }) => ({
+    name,
+    description,
+    source,
+    scope,
+    trigger: "$",
+    path,
+  }));
+}
+
+function canBeMentioned(scan: Scan, { name, path }: Skill): boolean {
+  if (NOT_MENTIONS.test(name)) scan.skip(path, "ignored", `Codex takes $${name} for a shell variable`);
+  else if (!/^[\w:-]+$/.test(name)) scan.skip(path, "ignored", "only ASCII letters, digits, _, - and : can follow a $");
+  else return true;
+  return false;
+}
+
+/** A mention takes the skill of the nearest scope, and within that, the one whose path sorts first. */
+function winners(scan: Scan, skills: Skill[]): Skill[] {
+  const sortKey = ({ root, path }: Skill): string => root.rank + path.replaceAll("/", "\0");
+  const best = new Map<string, Skill>();
+  for (const skill of skills) {
+    const rival = best.get(skill.name);
+    if (!rival || sortKey(skill) < sortKey(rival)) best.set(skill.name, skill);
+  }
+  for (const skill of skills) {
+    const winner = best.get(skill.name);
+    if (winner !== skill) scan.skip(skill.path, "shadowed", `$${skill.name} is ${winner?.path}`);
+  }
+  return [...best.values()];
+}

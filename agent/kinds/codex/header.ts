@@ -1,0 +1,46 @@
+// The name and description at the top of a SKILL.md.
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { type Dialect, parseMarkdown } from "../../discovery/frontmatter.ts";
+import { readText } from "../../discovery/read.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { asString, lineAt } from "../../discovery/values.ts";
+import type { Item } from "../../discovery/walk.ts";
+import { withRepair } from "../../discovery/yaml.ts";
+import { quoteProse } from "./repair.ts";
+import { parseSkillYaml } from "./yaml.ts";
+
+const DIALECT: Dialect = {
+  open: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
+  close: /\n[^\S\n]*---[^\S\n]*(?:\n|$)/,
+  parse: withRepair(parseSkillYaml, quoteProse),
+  keepsBom: true,
+};
+
+export interface Header {
+  /** Empty if the file gives none. */
+  name: string;
+  description: string;
+}
+
+export function readHeader(scan: Scan, file: Item): Header | undefined {
+  const broken = (detail: string, line?: number): undefined => scan.skip(file.path, "broken", detail, line);
+  // All of it is read, because one stray byte anywhere makes Codex drop it.
+  const text = readText(scan, file);
+  if (text === undefined) return undefined;
+  if (text.includes("\uFFFD") && !isUtf8(readFileSync(file.path))) {
+    return broken("it is not UTF-8", lineAt(text, text.indexOf("\uFFFD")));
+  }
+  if (text.startsWith("\uFEFF")) return broken("Codex rejects a byte-order mark", 1);
+
+  const { fields, frontmatter, fault } = parseMarkdown(text, DIALECT);
+  if (fault) return broken(fault.message, fault.line);
+  if (frontmatter === undefined) return broken("it must start with frontmatter between two --- lines", 1);
+  const description = folded(fields.description);
+  return description ? { name: folded(fields.name), description } : broken("its frontmatter has no description");
+}
+
+/** The copy lets go of the file's whole text, which a slice would keep in memory. */
+function folded(value: unknown): string {
+  return Buffer.from((asString(value) ?? "").replace(/\s{2,}|[^\S ]/g, " ").trim()).toString();
+}

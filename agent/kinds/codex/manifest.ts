@@ -1,0 +1,81 @@
+// Plugin manifests: those of installed plugins, and any that lies above a skill and so prefixes its name.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { asString, asStrings, type Fields, isFields, type Parser } from "../../discovery/values.ts";
+import type { Item } from "../../discovery/walk.ts";
+
+export const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
+
+const PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/";
+const PORTABLE_SCHEMA = `${PORTABLE_SCHEMAS}1.0.0/plugin.schema.json`;
+const PORTABLE_NAME = /^(?!.*(?:--|\.\.))[a-z\d](?:[a-z\d.-]{0,62}[a-z\d])?$/;
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
+
+/** A wrong type in one of these costs the whole plugin. */
+const FIELD_TYPES = { version: isText, description: isText, apps: isText, keywords: isTextList, interface: isFields };
+
+const parseManifest: Parser = (text) =>
+  text.startsWith("\uFEFF") ? { fault: { message: "Codex rejects a byte-order mark", line: 1 } } : parseJson(text);
+
+export interface Manifest {
+  name: string;
+  /** Relative to the plugin. */
+  skillPaths: string[];
+  /** It is a top-level plugin.json in the Agent Plugins format. */
+  isPortable: boolean;
+}
+
+export function readManifest(scan: Scan, plugin: Item): Manifest | undefined {
+  const portablePath = join(plugin.path, "plugin.json");
+  const portable = readSettings(scan, portablePath, parseManifest);
+  if (portable && asString(portable.$schema)?.startsWith(PORTABLE_SCHEMAS)) {
+    const name = asString(portable.name) ?? "";
+    if (portable.$schema !== PORTABLE_SCHEMA) return scan.skip(portablePath, "broken", "Codex lacks this $schema");
+    if (!PORTABLE_NAME.test(name)) return scan.skip(portablePath, "broken", "its name is not a valid plugin name");
+    return { name, skillPaths: ["skills"], isPortable: true };
+  }
+
+  const path = manifestPath(plugin.path);
+  if (!path) return scan.skip(plugin.path, "broken", "it has no .codex-plugin/plugin.json");
+  const fields = readSettings(scan, path, parseManifest);
+  if (!fields) return undefined;
+  const name = nameIn(fields, plugin.path);
+  const wrong = Object.entries(FIELD_TYPES).find(([key, isRight]) => fields[key] != null && !isRight(fields[key]));
+  if (name === undefined || wrong) return scan.skip(path, "broken", `"${wrong?.[0] ?? "name"}" has the wrong type`);
+  return { name, skillPaths: skillPathsIn(fields), isPortable: false };
+}
+
+/** Gives the name in the nearest sound manifest at or above a folder. */
+export function prefixFinder(scan: Scan): (folder: string) => string | undefined {
+  const answers = new Map<string, string | undefined>();
+  const prefixOf = (folder: string): string | undefined => {
+    if (!answers.has(folder)) {
+      const path = manifestPath(folder);
+      const fields = path && readSettings(scan, path, parseManifest);
+      const own = fields ? nameIn(fields, folder) : undefined;
+      answers.set(folder, own ?? (folder === "/" ? undefined : prefixOf(dirname(folder))));
+    }
+    return answers.get(folder);
+  };
+  return prefixOf;
+}
+
+function manifestPath(folder: string): string | undefined {
+  return MANIFEST_FOLDERS.map((name) => join(folder, name, "plugin.json")).find((path) => existsSync(path));
+}
+
+function nameIn({ name = "" }: Fields, folder: string): string | undefined {
+  if (typeof name !== "string") return undefined;
+  return name.trim() ? name : basename(folder);
+}
+
+/** A path counts only if it starts with `./` and stays inside the plugin. */
+function skillPathsIn({ skills }: Fields): string[] {
+  const paths = asStrings(isTextList(skills) ? skills : [skills]);
+  const valid = paths.filter((path) => /^\.\/[^/]/.test(path) && !path.split("/").includes(".."));
+  return valid.length > 0 ? valid : ["skills"];
+}

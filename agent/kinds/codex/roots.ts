@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import type { Scan } from "../../discovery/scan.ts";
+import type { Entry } from "../kind.ts";
+import { ADMIN_FOLDER, type Config, turnedOffBy } from "./config.ts";
+import { type PluginRoot, pluginRoots } from "./plugins.ts";
+
+/** A folder that is searched for skills. */
+export interface Root extends Pick<Entry, "source" | "scope">, Partial<PluginRoot> {
+  folder: string;
+  /** Of two skills with one name, the lower rank wins. */
+  rank: number;
+}
+
+const PROJECT = { rank: 0, source: "skill", scope: "project" } as const;
+const USER = { rank: 1, source: "skill", scope: "user" } as const;
+const PLUGIN = { rank: 1, source: "plugin", scope: "user" } as const;
+const MIGRATED = { ...PLUGIN, rank: 2 } as const;
+const BUNDLED = { rank: 3, source: "builtin" } as const;
+const ADMIN = { rank: 4, source: "skill" } as const;
+
+/** A file that two roots reach belongs to the first, so a project's link to a user's skill stays the user's. */
+export function skillRoots(scan: Scan, config: Config): Root[] {
+  const { home, codexHome, projectFolders, sharedFolders } = config;
+  const bundlingOffBy = turnedOffBy(config, "skills", "bundled", "enabled");
+  const roots: Root[] = [
+    ...projectFolders.map((folder) => ({ ...PROJECT, folder: join(folder, "skills") })),
+    { ...USER, folder: join(codexHome, "skills") },
+    { ...USER, folder: join(home, ".agents/skills") },
+    { ...BUNDLED, folder: join(codexHome, "skills/.system"), offBy: bundlingOffBy },
+    { ...ADMIN, folder: join(ADMIN_FOLDER, "skills") },
+    ...pluginRoots(scan, config).map((root) => ({ ...(root.isMigrated ? MIGRATED : PLUGIN), ...root })),
+    ...sharedFolders.map((folder) => ({ ...PROJECT, folder: join(folder, "skills") })),
+  ];
+  const seen = new Set<string>();
+  return roots.filter(({ folder }) => !seen.has(folder) && seen.add(folder));
+}

@@ -1,0 +1,43 @@
+import type { Scan } from "../../discovery/scan.ts";
+import { children, type Item, itemAt } from "../../discovery/walk.ts";
+
+/** Codex's own limits, for each root. */
+const MAX_DEPTH = 6;
+const MAX_FOLDERS = 2_000;
+
+export interface SkillFile {
+  file: Item;
+  /** All that its folder holds. */
+  beside: Item[];
+}
+
+/** Every SKILL.md under a root. The search is breadth first and enters a folder once, however many links lead to it. */
+export function findSkillFiles(scan: Scan, root: string): SkillFile[] {
+  const start = itemAt(scan, root);
+  if (!start) return [];
+  const found: SkillFile[] = [];
+  // A Map's iteration takes in what is added meanwhile, so this is both the queue and the folders seen.
+  const folders = new Map([[start.real, start]]);
+  for (const folder of folders.values()) {
+    const beside = children(scan, folder);
+    for (const item of beside) {
+      if (item.isFolder ? folders.has(item.real) : !/^skill\.md$/i.test(item.name)) continue;
+      const whyNot = item.isFolder ? whyNotEntered(item, folders.size) : whyNotRead(item);
+      if (whyNot) scan.skip(item.path, "ignored", whyNot);
+      else if (item.isFolder) folders.set(item.real, item);
+      else found.push({ file: item, beside });
+    }
+  }
+  return found;
+}
+
+function whyNotEntered({ name, depth }: Item, entered: number): string | undefined {
+  if (name.startsWith(".")) return "Codex does not search dot folders";
+  if (depth > MAX_DEPTH) return `Codex searches only ${MAX_DEPTH} folders deep`;
+  return entered >= MAX_FOLDERS ? `Codex searches only ${MAX_FOLDERS} folders under one root` : undefined;
+}
+
+function whyNotRead({ name, isLink }: Item): string | undefined {
+  if (name !== "SKILL.md") return "its name must be spelt SKILL.md";
+  return isLink ? "Codex follows a link to a skill's folder, but not to its SKILL.md" : undefined;
+}

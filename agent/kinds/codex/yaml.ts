@@ -1,0 +1,102 @@
+// A skill's frontmatter as Codex reads it: through libyaml, into a record with a few typed fields.
+import type { Document, Node, Pair } from "yaml";
+import { yaml } from "../../discovery/libraries.ts";
+import { parsePlainYaml } from "../../discovery/plain-yaml.ts";
+import { asFields, faultFrom, isFields, lineAt, type Parsed, type Parser } from "../../discovery/values.ts";
+import { withRepair } from "../../discovery/yaml.ts";
+
+const MAX_YAML_LENGTH = 64 * 1024;
+
+/** libyaml rejects control characters, and ends a line at a lone CR and at Unicode's separators. */
+const CONTROL = /[^\P{Cc}\t\n\r\x85]/u;
+const LINE_BREAK = /\r\n?|[\x85\u2028\u2029]/g;
+
+/** A value in quotes or brackets, which libyaml lets go on over lines that are not indented. */
+const ENCLOSED = /^( *)[^\s:#]+: +(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[[{].*?[\]}] *$)/gms;
+
+class Rejection extends Error {
+  readonly offset: number;
+
+  constructor(message: string, offset = 0) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+/** Gives `name` and `description` as text, even where they look like numbers. */
+export const parseSkillYaml: Parser = (text) => {
+  const plain = parsePlainYaml(text);
+  if (plain?.fault || (plain && hasPlainTypes(plain.value))) return plain;
+  return parseFully(text, skillFields);
+};
+
+export function isYaml(text: string): boolean {
+  return !(parsePlainYaml(text) ?? parseFully(text, () => undefined)).fault;
+}
+
+function hasPlainTypes(value: unknown): boolean {
+  const { name = "", description = "", metadata = {} } = asFields(value);
+  if (!isFields(metadata)) return false;
+  return [name, description, metadata["short-description"] ?? ""].every((field) => typeof field === "string");
+}
+
+function parseFully(source: string, read: (document: Document) => unknown): Parsed {
+  if (source.length > MAX_YAML_LENGTH) return { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } };
+  const parse: Parser = (text) => {
+    try {
+      return { value: read(parseDocument(text)) };
+    } catch (error) {
+      return faultFrom(error, error instanceof Rejection ? lineAt(text, error.offset) : undefined);
+    }
+  };
+  return withRepair(parse, indentEnclosed)(source.replace(LINE_BREAK, "\n"));
+}
+
+function indentEnclosed(text: string): string {
+  return text.replace(ENCLOSED, (pair, indent: string) => pair.replaceAll("\n", `\n${indent} `));
+}
+
+function parseDocument(text: string): Document {
+  if (CONTROL.test(text)) throw new Rejection("it holds a control character", text.search(CONTROL));
+  const document = yaml().parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  // libyaml needs no space between a closing quote and a comment.
+  const error = document.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
+  if (error) throw new Rejection(error.message, error.pos[0]);
+  yaml().visit(document, {
+    Alias(_, alias) {
+      if (!alias.resolve(document)) throw new Rejection("a value that starts with * needs quotes", alias.range?.[0]);
+    },
+    Scalar(_, { value, range }) {
+      if (/\\ud[89a-f]/i.test(text.slice(range?.[0], range?.[1])) && /[\uD800-\uDFFF]/.test(String(value))) {
+        throw new Rejection("\\u cannot spell half of a character", range?.[0]);
+      }
+    },
+  });
+  return document;
+}
+
+function skillFields(document: Document): unknown {
+  const { isAlias, isMap, isScalar } = yaml();
+  const reject = (node: unknown, message: string): never => {
+    throw new Rejection(message, (node as Node).range?.[0]);
+  };
+  const pairsOf = (node: unknown, what: string): Pair[] => {
+    if (node == null || (isScalar(node) && node.type === "PLAIN" && node.source === "")) return [];
+    return isMap(node) ? node.items : reject(node, `${what} must be a map`);
+  };
+  const field = (pairs: Pair[], name: string): unknown => {
+    const [first, repeated] = pairs.filter(({ key }) => isScalar(key) && key.source === name);
+    if (repeated) reject(repeated.key, `${name} is given twice`);
+    return isAlias(first?.value) ? first.value.resolve(document) : first?.value;
+  };
+  const text = (pairs: Pair[], name: string): string | undefined => {
+    const node = field(pairs, name);
+    if (node == null) return undefined;
+    if (!isScalar(node)) return reject(node, `${name} must be text`);
+    return node.type === "PLAIN" && /^(?:~|null|Null|NULL)$/.test(node.source ?? "") ? undefined : node.source;
+  };
+
+  const top = pairsOf(document.contents, "it");
+  text(pairsOf(field(top, "metadata"), "metadata"), "short-description");
+  return { name: text(top, "name"), description: text(top, "description") };
+}

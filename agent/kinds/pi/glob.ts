@@ -1,0 +1,23 @@
+import { picomatch } from "../../discovery/libraries.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { children, type Item, itemAt } from "../../discovery/walk.ts";
+
+/** The paths of the files and folders that a glob in a package's manifest matches, sorted. Dot files never match. */
+export function expandGlob(scan: Scan, folder: string, glob: string): string[] {
+  const visible = (parent: Item): Item[] => children(scan, parent).filter(({ name }) => !name.startsWith("."));
+  const everything = (item: Item): Item[] => [
+    item,
+    ...visible(item).flatMap((child) => (child.isLink ? child : everything(child))),
+  ];
+  const step = (items: Item[], segment: string): Item[] => {
+    const folders = items.filter(({ isFolder }) => isFolder);
+    if (segment === "" || segment === ".") return folders;
+    if (segment === "**") return [...new Map(folders.flatMap(everything).map((item) => [item.path, item])).values()];
+    const isMatch = picomatch()(segment, { posix: true });
+    return folders.flatMap(visible).filter(({ name }) => isMatch(name));
+  };
+
+  const root = itemAt(scan, folder);
+  const matches = glob.split("/").reduce(step, root ? [root] : []);
+  return matches.map(({ path }) => path).sort();
+}

@@ -1,0 +1,101 @@
+// The prompts and skills that packages add.
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { asFields, asString, asStrings, type Fields, isFields } from "../../discovery/values.ts";
+import type { Item } from "../../discovery/walk.ts";
+import type { Candidate, Resource } from "./candidate.ts";
+import { expandGlob } from "./glob.ts";
+import { type Location, locatePackage } from "./package-location.ts";
+import { filesAt } from "./search.ts";
+import type { Layer, Setup } from "./settings.ts";
+import { type Base, hasSign, isGlob, lastMatch, switches } from "./switches.ts";
+
+const MANIFEST_LISTS = ["extensions", "skills", "prompts", "themes"];
+
+export interface Package extends Location {
+  layer: Layer;
+  /** Its entry in the settings, if that is an object and not just a source. */
+  filter?: Fields;
+  manifest: Manifest;
+}
+
+/** The lists under `pi` in a package.json. */
+type Manifest = Partial<Record<string, string[]>>;
+
+/** The project's packages, then the user's. The project's entry replaces the user's, unless it only adjusts it. */
+export function readPackages(scan: Scan, setup: Setup): Package[] {
+  const project = new Map(listed(scan, setup, setup.project).map((item) => [item.identity, item]));
+  const user = listed(scan, setup, setup.user).filter(
+    ({ identity }, index, all) =>
+      all.findIndex((other) => other.identity === identity) === index &&
+      (!project.has(identity) || project.get(identity)?.filter?.autoload === false),
+  );
+  return [...project.values(), ...user].flatMap((item) => {
+    const { folder } = user.find(({ identity }) => identity === item.identity) ?? item;
+    if (existsSync(folder)) return { ...item, folder, manifest: readManifest(scan, folder) };
+    return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but it is not installed`) ?? [];
+  });
+}
+
+export function packageFiles(scan: Scan, item: Package, resource: Resource, home: string): Candidate[] {
+  const { folder, filter, manifest, layer } = item;
+  const base = { folder, home };
+  const candidate = (file: Item, offBy?: string): Candidate => ({
+    file,
+    scope: layer.scope,
+    isPackaged: true,
+    offBy: offBy && `${offBy} for its package in ${layer.settingsFile}`,
+  });
+  if (!filter) return contents(scan, base, manifest, resource).map((file) => candidate(file));
+
+  // With a filter, a list that the manifest lacks means the usual folder. Under patterns, so does an empty one.
+  const isFiltered = filter[resource] !== undefined;
+  const declared = isFiltered && manifest[resource]?.length === 0 ? undefined : manifest[resource];
+  const files = contents(scan, base, declared ? manifest : {}, resource);
+  const patterns = asStrings(filter[resource]);
+  if (filter.autoload === false) {
+    const decidingPattern = lastMatch(patterns, base);
+    return files.flatMap((file) => {
+      const pattern = decidingPattern(file.path);
+      if (pattern === undefined) return [];
+      return candidate(file, /^[!-]/.test(pattern) ? JSON.stringify(pattern) : undefined);
+    });
+  }
+  const offBy = isFiltered && patterns.length === 0 ? () => `"${resource}": []` : switches(patterns, base);
+  return files.map((file) => candidate(file, offBy(file.path)));
+}
+
+/** What the manifest names, or, if it has no lists at all, what is in the usual folder. */
+export function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource): Item[] {
+  const entries = Object.keys(manifest).length > 0 ? (manifest[resource] ?? []) : [resource];
+  const offBy = switches(entries.filter(hasSign), base);
+  return entries
+    .filter((entry) => !hasSign(entry))
+    .flatMap((entry) => (isGlob(entry) ? expandGlob(scan, base.folder, entry) : resolve(base.folder, entry)))
+    .flatMap((path) => filesAt(scan, path, resource))
+    .filter(({ path }) => {
+      const pattern = offBy(path);
+      if (pattern) scan.skip(path, "disabled", `${pattern} in ${join(base.folder, "package.json")}`);
+      return !pattern;
+    });
+}
+
+export function readManifest(scan: Scan, folder: string): Manifest {
+  const lists = asFields(readSettings(scan, join(folder, "package.json"), parseJson)?.pi);
+  const manifest: Manifest = {};
+  for (const key of MANIFEST_LISTS) {
+    const list = lists[key];
+    if (Array.isArray(list) && list.every((entry) => typeof entry === "string")) manifest[key] = list;
+  }
+  return manifest;
+}
+
+function listed(scan: Scan, setup: Setup, layer: Layer): Omit<Package, "manifest">[] {
+  return layer.packages.flatMap((entry) => {
+    const filter = isFields(entry) ? entry : undefined;
+    const source = asString(filter ? filter.source : entry);
+    return source === undefined ? [] : { ...locatePackage(scan, setup, layer, source), layer, filter };
+  });
+}

@@ -1,0 +1,69 @@
+// How pi searches a folder for prompts or skills.
+import type { Ignore } from "ignore";
+import { ignore } from "../../discovery/libraries.ts";
+import { readText } from "../../discovery/read.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { type Item, itemAt, walk } from "../../discovery/walk.ts";
+import type { Resource } from "./candidate.ts";
+
+const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
+
+/** Why a folder or a Markdown file is passed over, if it is. */
+type Rule = (item: Item) => string | undefined;
+
+const RULES = {
+  prompts: () => undefined,
+  topPrompts: ({ isFolder }) => (isFolder ? "only files directly in prompts/ are read" : undefined),
+  skills: ({ isFolder, depth }) => (isFolder || depth === 1 ? undefined : "in a subfolder, only SKILL.md is a skill"),
+  sharedSkills: ({ isFolder, depth }) => (isFolder || depth > 1 ? undefined : "a skill here needs a folder"),
+} satisfies Record<string, Rule>;
+
+export type Search = keyof typeof RULES;
+
+/** What a path from a setting or a package stands for: that file, or the files found in that folder. */
+export function filesAt(scan: Scan, path: string | Item, resource: Resource): Item[] {
+  const item = typeof path === "string" ? itemAt(scan, path) : path;
+  if (!item) return [];
+  return item.isFolder ? search(scan, item.path, resource) : [item];
+}
+
+export function search(scan: Scan, root: string, kind: Search): Item[] {
+  const findsSkills = kind === "skills" || kind === "sharedSkills";
+  const rule: Rule = RULES[kind];
+  let ignored: Ignore | undefined;
+  const isKept = (item: Item, whyNot?: string): boolean => {
+    const isIgnored = !whyNot && ignored?.ignores(item.isFolder ? `${item.relative}/` : item.relative);
+    const detail = isIgnored ? `an ignore file in ${root} matches it` : whyNot;
+    if (detail) scan.skip(item.path, "ignored", detail);
+    return !detail;
+  };
+
+  return walk(scan, root, (items) => {
+    const patterns = ignorePatterns(scan, items);
+    if (patterns.length > 0) ignored = (ignored ?? ignore()()).add(patterns);
+    const skill = findsSkills ? items.find(({ name, isFolder }) => name === "SKILL.md" && !isFolder) : undefined;
+    if (skill && isKept(skill)) return [skill];
+    return items.filter(
+      (item) =>
+        item !== skill && (item.isFolder || item.name.endsWith(".md")) && isKept(item, hidden(item) ?? rule(item)),
+    );
+  });
+}
+
+function hidden({ name }: Item): string | undefined {
+  return name.startsWith(".") || name === "node_modules" ? "dot files and node_modules are skipped" : undefined;
+}
+
+/** Unlike git, pi keeps one list for the whole search, and puts each pattern's folder in front of it. */
+function ignorePatterns(scan: Scan, items: Item[]): string[] {
+  return items
+    .filter(({ name, isFolder }) => !isFolder && IGNORE_FILES.includes(name))
+    .sort((a, b) => IGNORE_FILES.indexOf(a.name) - IGNORE_FILES.indexOf(b.name))
+    .flatMap((file) => {
+      const folder = file.relative.slice(0, -file.name.length);
+      return (readText(scan, file) ?? "")
+        .split(/\r?\n/)
+        .filter((line) => /^\s*[^\s#]/.test(line))
+        .map((line) => line.replace(/^(?:(!)|\\(?=!))?\/?/, (_, negation = "") => negation + folder));
+    });
+}

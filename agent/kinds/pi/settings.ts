@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { expandPath, findRoot, foldersUpTo, homeOf } from "../../discovery/paths.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
+import type { Launch } from "../kind.ts";
+import { whyUntrusted } from "./trust.ts";
+
+/** The user's or the project's folder, with what its settings say. */
+export interface Layer {
+  scope: "user" | "project";
+  folder: string;
+  settingsFile: string;
+  /** The `.agents` folders of this scope, nearest first. */
+  sharedFolders: string[];
+  prompts: string[];
+  skills: string[];
+  packages: readonly unknown[];
+}
+
+export interface Setup {
+  launch: Launch;
+  home: string;
+  user: Layer;
+  /** Its settings are empty if it is not trusted. */
+  project: Layer;
+  /** Why nothing of the project's is loaded. */
+  untrusted?: string;
+}
+
+export function readSetup(scan: Scan, launch: Launch): Setup {
+  const { cwd, env } = launch;
+  const home = homeOf(launch);
+  const agentFolder = expandPath(env.PI_CODING_AGENT_DIR || "~/.pi/agent", cwd, home);
+  const projectFolder = join(cwd, ".pi");
+  const projectShared = foldersUpTo(cwd, findRoot(cwd))
+    .filter((folder) => folder !== home)
+    .map((folder) => join(folder, ".agents"));
+  const settingsIn = (folder: string): Fields => readSettings(scan, join(folder, "settings.json"), parseJson) ?? {};
+
+  const userSettings = settingsIn(agentFolder);
+  const untrusted = whyUntrusted(scan, launch, agentFolder, userSettings.defaultProjectTrust);
+  return {
+    launch,
+    home,
+    user: layer("user", agentFolder, [join(home, ".agents")], userSettings),
+    project: layer("project", projectFolder, projectShared, untrusted ? {} : settingsIn(projectFolder)),
+    untrusted,
+  };
+}
+
+/** A path from a setting or an argument. */
+export function locate(path: string, base: string, { home }: Setup): string {
+  return expandPath(path.trim().replace(/^file:\/\//, ""), base, home);
+}
+
+function layer(scope: Layer["scope"], folder: string, sharedFolders: string[], settings: Fields): Layer {
+  return {
+    scope,
+    folder,
+    settingsFile: join(folder, "settings.json"),
+    sharedFolders,
+    prompts: asStrings(settings.prompts),
+    // pi still reads the older form of this setting, which was an object.
+    skills: asStrings(asFields(settings.skills).customDirectories ?? settings.skills),
+    packages: asList(settings.packages),
+  };
+}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { hasFlag } from "../../discovery/arguments.ts";
+import { foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
+import { newSince } from "../../discovery/reload.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import type { Launch } from "../kind.ts";
+
+const APPROVALS = ["--approve", "-a"];
+const REFUSALS = ["--no-approve", "-na"];
+
+/** What, in `.pi`, makes pi ask whether to trust the project. */
+const GUARDED = "settings.json mcp.json extensions skills prompts themes SYSTEM.md APPEND_SYSTEM.md".split(" ");
+
+/** Undefined if the project is trusted. The first rule that applies decides. */
+export function whyUntrusted(scan: Scan, launch: Launch, agentFolder: string, byDefault: unknown): string | undefined {
+  const flag = [...APPROVALS, ...REFUSALS]
+    .filter((name) => hasFlag(launch.args, name))
+    .sort((a, b) => launch.args.lastIndexOf(a) - launch.args.lastIndexOf(b))
+    .at(-1);
+  if (flag) return APPROVALS.includes(flag) ? undefined : `pi was started with ${flag}`;
+
+  const trustFile = join(agentFolder, "trust.json");
+  const saved = Object.entries(readSettings(scan, trustFile, parseJson) ?? {});
+  for (const folder of foldersUpTo(realPath(launch.cwd))) {
+    const decision = saved.find(([path, value]) => value !== null && resolve(launch.cwd, path) === folder);
+    if (decision) return decision[1] === true ? undefined : `${folder} is not trusted in ${trustFile}`;
+  }
+
+  if (byDefault === "always" || hadNothingToTrust(launch)) return undefined;
+  return `the project is not trusted in ${trustFile}; /trust saves a decision`;
+}
+
+/** pi trusts such a project without asking, and so loads what has been added since at the next reload. */
+function hadNothingToTrust(launch: Launch): boolean {
+  const { cwd, startedAt } = launch;
+  if (startedAt === undefined) return false;
+  const home = homeOf(launch);
+  const shared = foldersUpTo(cwd).flatMap((folder) => (folder === home ? [] : join(folder, ".agents/skills")));
+  const present = [...GUARDED.map((name) => join(cwd, ".pi", name)), ...shared].filter((path) => existsSync(path));
+  return present.every(newSince(startedAt));
+}
