@@ -8,6 +8,7 @@ export const acorn = (): typeof import("acorn") => load("acorn");
 export const grayMatter = (): typeof import("gray-matter") => load("gray-matter");
 export const ignore = (): typeof import("ignore") => load("ignore");
 export const jsonc = (): typeof import("jsonc-parser") => load("jsonc-parser");
+export const oldToml = (): typeof import("@iarna/toml") => load("@iarna/toml");
 export const picomatch = (): typeof import("picomatch") => load("picomatch");
 export const toml = (): typeof import("smol-toml") => load("smol-toml");
 export const yaml = (): typeof import("yaml") => load("yaml");

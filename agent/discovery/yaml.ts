@@ -4,7 +4,7 @@ import { parsePlainYaml } from "./plain-yaml.ts";
 import { faultFrom, lineAt, type Parsed, type Parser } from "./values.ts";
 
 /** The full parsers take about a second for each megabyte, and no real frontmatter comes near this. */
-const MAX_YAML_LENGTH = 64 * 1024;
+export const MAX_YAML_LENGTH = 64 * 1024;
 
 /** YAML 1.2, where a repeated key is a fault. */
 export const parseYaml: Parser = fastOr((text) => parseWithYaml(text, true));

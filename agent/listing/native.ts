@@ -32,6 +32,7 @@ export function listNative(kindName: string, launch: Launch): Found {
 function withBuiltins(kind: Kind, discovered: Entry[], scan: Scan): Entry[] {
   const working = discovered.filter(worksAfterSlash);
   const taken = new Set(working.map(({ name }) => name));
+  for (const { aliases = [] } of working) for (const alias of aliases) taken.add(alias);
   const builtins = kind.builtins.commands
     .filter(({ name, omitted }) => !omitted && !scan.disabledBuiltins.has(name))
     .map((builtin) => builtinEntry(builtin, taken));

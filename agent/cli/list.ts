@@ -1,0 +1,75 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command, Listing, Surface } from "../../shared/listing.ts";
+import { realPath } from "../discovery/paths.ts";
+import type { Skipped } from "../discovery/scan.ts";
+import type { Launch } from "../kinds/kind.ts";
+import { findKind, KINDS } from "../kinds/registry.ts";
+import { type Found, listNative } from "../listing/native.ts";
+import { paneSurface, toListing } from "../listing/reply.ts";
+import { UserError } from "../user-error.ts";
+import { type JsonOption, print, table } from "./output.ts";
+
+interface ListOptions extends JsonOption {
+  agent: string;
+  surface: Surface;
+  explain?: boolean;
+}
+
+export async function list(folder: string, agentArgs: string[], options: ListOptions): Promise<void> {
+  const { agent, surface, explain } = options;
+  if (!findKind(agent)) {
+    throw new UserError(`Unknown agent "${agent}". Use one of: ${KINDS.map(({ name }) => name).join(", ")}.`);
+  }
+  const launch = { cwd: existingFolder(folder), args: agentArgs, env: process.env };
+  const found = surface === "runner" ? await runnerSurface(agent, launch) : paneSurface(listNative(agent, launch));
+  const listing = toListing("here", agent, found, Number.POSITIVE_INFINITY);
+  print(options, explain ? { ...listing, skipped: found.skipped } : listing, () => [
+    ...describeListing(listing),
+    ...(explain ? describeSkipped(found.skipped) : []),
+  ]);
+}
+
+function existingFolder(folder: string): string {
+  const path = resolve(folder);
+  try {
+    if (statSync(path).isDirectory()) return realPath(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(code === "ENOENT" ? `There is no folder ${path}.` : `Cannot open ${path} (${code}).`);
+  }
+  throw new UserError(`${path} is not a folder.`);
+}
+
+/** The runner brings in the host's configuration and the MCP client, which a plain listing does without. */
+async function runnerSurface(kind: string, launch: Launch): Promise<Found> {
+  const [{ listRunner }, { readConfig }] = await Promise.all([
+    import("../run/surface.ts"),
+    import("../state/config.ts"),
+  ]);
+  return listRunner(kind, launch, readConfig());
+}
+
+function describeListing({ commands, truncated }: Listing): string[] {
+  const lines = commands.length > 0 ? table(commands.map(commandRow)) : ["No commands."];
+  return truncated ? [...lines, "", "The search was cut short, so some may be missing. --explain says where."] : lines;
+}
+
+function commandRow({ name, trigger, scope, source, argument_hint, description }: Command): string[] {
+  const origin = scope ? `${scope} ${source}` : source;
+  return [`${trigger ?? "/"}${name}`, origin, clip([argument_hint, description].filter(Boolean).join("  "))];
+}
+
+/** Descriptions are written for a model, and can run to a paragraph. `--json` has them whole. */
+function clip(text: string): string {
+  return text.length > 100 ? `${Array.from(text).slice(0, 99).join("")}…` : text;
+}
+
+function describeSkipped(skipped: Skipped[]): string[] {
+  if (skipped.length === 0) return ["", "Nothing was skipped."];
+  const lines = skipped.flatMap(({ path, line, reason, detail }) => [
+    line ? `${path}:${line}` : path,
+    `  ${reason}: ${detail}`,
+  ]);
+  return ["", "Skipped:", ...lines];
+}

@@ -1,0 +1,44 @@
+// Which of Claude Code's own commands a launch turns off.
+import { asFields } from "../../discovery/values.ts";
+import book from "./builtins.json" with { type: "json" };
+import { isYes, type Setup } from "./setup.ts";
+
+const words = (text: string): string[] => text.split(" ");
+
+/** Every built-in's name, with those that its menu hides. */
+export const BUILTIN_NAMES: ReadonlySet<string> = new Set([...book.commands.map(({ name }) => name), "agents"]);
+
+const PLAIN_SKILLS = words(
+  "batch code-review dataviz debug deep-research fewer-permission-prompts loop run run-skill-generator simplify update-config verify",
+);
+const BUNDLED_SKILLS = [...PLAIN_SKILLS, "claude-api", "workflow-authoring"];
+export const REPLACEABLE_BY_WORKFLOW = [...PLAIN_SKILLS, "doctor", "plugin-authoring"];
+/** Those that are prompts, and so obey `skillOverrides`. */
+const PROMPTS = [
+  ...BUNDLED_SKILLS,
+  ...words("auto-mode-setup doctor init insights plugin-authoring security-review team-onboarding"),
+];
+
+export const BUILTIN_VARIABLES: Readonly<Record<string, string[]>> = {
+  CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: BUNDLED_SKILLS,
+  CLAUDE_CODE_DISABLE_CLAUDE_API_SKILL: ["claude-api"],
+  CLAUDE_CODE_DISABLE_CRON: ["loop"],
+  DISABLE_COMPACT: ["compact"],
+};
+
+export function disabledBuiltins(setup: Setup): string[] {
+  const { settings, env } = setup;
+  return [
+    ...PROMPTS.filter((name) => asFields(settings.skillOverrides)[name] === "off"),
+    ...(settings.disableBundledSkills === true ? BUNDLED_SKILLS : []),
+    ...(workflowSwitch(setup) ? ["deep-research", "workflow-authoring", "workflows"] : []),
+    ...Object.entries(BUILTIN_VARIABLES).flatMap(([variable, names]) => (isYes(env[variable]) ? names : [])),
+  ];
+}
+
+/** The setting that turns workflows off, if one does. */
+export function workflowSwitch({ settings, env }: Setup): string | undefined {
+  if (isYes(env.CLAUDE_CODE_DISABLE_WORKFLOWS)) return "CLAUDE_CODE_DISABLE_WORKFLOWS is set";
+  if (settings.disableWorkflows === true) return "settings have disableWorkflows: true";
+  return settings.enableWorkflows === false ? "settings have enableWorkflows: false" : undefined;
+}

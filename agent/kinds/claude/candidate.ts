@@ -1,0 +1,54 @@
+import type { Markdown } from "../../discovery/frontmatter.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import type { Entry } from "../kind.ts";
+import { descriptionOf, hintOf } from "./frontmatter.ts";
+import { isYes } from "./setup.ts";
+
+/** Something on disk that asks for a name. */
+export interface Candidate {
+  /** The name that its place gives it. Collisions and `skillOverrides` go by this. */
+  key: string;
+  /** The name that its frontmatter asks to be listed under. */
+  nickname?: string;
+  /** A plugin entry's nickname without the prefix, which also runs it. */
+  shortName?: string;
+  /** The key that it falls back on if its own is taken. */
+  spareKey?: string;
+  description?: string;
+  hint?: string;
+  source: Entry["source"];
+  scope: Entry["scope"];
+  path: string;
+  real: string;
+  /** It is not listed, yet keeps its key from those below it. */
+  isHidden?: boolean;
+  isWorkflow?: boolean;
+}
+
+export type Place = Pick<Candidate, "source" | "scope">;
+
+export function candidateFrom(
+  scan: Scan,
+  key: string,
+  { source, scope }: Place,
+  { path, real }: Pick<Candidate, "path" | "real">,
+  markdown: Markdown,
+): Candidate {
+  const { fields, fault } = markdown;
+  if (fault) scan.skip(path, "broken", `${fault.message} (the file still loads, without its frontmatter)`, fault.line);
+  const invocable = fields["user-invocable"];
+  const isHidden = invocable !== undefined && !isYes(invocable);
+  return { key, description: descriptionOf(markdown), hint: hintOf(markdown), source, scope, path, real, isHidden };
+}
+
+/** One real file gives one entry, however many links lead to it. */
+export function oncePerFile(scan: Scan, candidates: Candidate[]): Candidate[] {
+  const firsts = new Map<string, Candidate>();
+  for (const candidate of candidates) {
+    const first = firsts.get(candidate.real);
+    if (!first) firsts.set(candidate.real, candidate);
+    else if (first.path !== candidate.path)
+      scan.skip(candidate.path, "shadowed", `it is the same file as ${first.path}`);
+  }
+  return [...firsts.values()];
+}

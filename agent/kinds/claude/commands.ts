@@ -1,0 +1,42 @@
+import { readMarkdown } from "../../discovery/frontmatter.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { type Item, walk } from "../../discovery/walk.ts";
+import { type Candidate, candidateFrom } from "./candidate.ts";
+import { type Folder, scopeOf } from "./folders.ts";
+import { COMMAND_FILE } from "./frontmatter.ts";
+
+export function commandsIn(folder: Folder, scan: Scan): Candidate[] {
+  const place = { source: "command", scope: scopeOf(folder) } as const;
+  const commands: Candidate[] = [];
+  const files = walk(scan, folder.item, (items) => {
+    const wanted = items.filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : name.endsWith(".md")));
+    return besideSkillFile(scan, wanted, ({ isFolder }) => isFolder);
+  });
+  // Of `a/b.md` and `a:b.md`, the path that sorts first has the name.
+  for (const file of files.sort((a, b) => (a.relative < b.relative ? -1 : 1))) {
+    const markdown = readMarkdown(scan, file, COMMAND_FILE);
+    if (markdown) commands.push(candidateFrom(scan, commandKey(file), place, file, markdown));
+  }
+  return commands;
+}
+
+/** Folders become namespaces, and a `SKILL.md` is named after its folder. */
+export function commandKey(file: Item): string {
+  const { parent, relative } = file;
+  const path = parent && isSkillFile(file) ? parent.relative || parent.name : relative.replace(/\.md$/, "");
+  return file.depth > 1 ? path.replaceAll("/", ":") : path;
+}
+
+/** A `SKILL.md` among commands hides what lies beside it, except for what `survives`. */
+export function besideSkillFile(scan: Scan, items: Item[], survives: (item: Item) => boolean): Item[] {
+  const skill = items.find(isSkillFile);
+  if (!skill) return items;
+  return items.filter(
+    (item) =>
+      item === skill || survives(item) || scan.skip(item.path, "ignored", `it is part of the skill ${skill.path}`),
+  );
+}
+
+function isSkillFile({ name, isFolder }: Item): boolean {
+  return name.length === 8 && !isFolder && name.toLowerCase() === "skill.md";
+}

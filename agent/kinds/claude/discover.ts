@@ -1,0 +1,92 @@
+import { alphabetically } from "../../discovery/alphabet.ts";
+import { hasFlag } from "../../discovery/arguments.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { asFields } from "../../discovery/values.ts";
+import { children } from "../../discovery/walk.ts";
+import type { Entry, Launch } from "../kind.ts";
+import { BUILTIN_NAMES, BUILTIN_VARIABLES, disabledBuiltins, workflowSwitch } from "./builtin-switches.ts";
+import { type Candidate, oncePerFile } from "./candidate.ts";
+import { commandsIn } from "./commands.ts";
+import { foldersOf, scopeOf } from "./folders.ts";
+import { nameEntries } from "./names.ts";
+import type { Plugin } from "./plugin.ts";
+import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
+import { loadedPlugins, pluginsAmong } from "./plugins.ts";
+import { isYes, readSetup, type Setup } from "./setup.ts";
+import { skillIn } from "./skills.ts";
+import { workflowsIn } from "./workflows.ts";
+
+const MANAGED_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+
+export const variables = [
+  "HOME",
+  "CLAUDE_CONFIG_DIR",
+  "CLAUDE_CODE_DISABLE_POLICY_SKILLS",
+  "CLAUDE_CODE_DISABLE_WORKFLOWS",
+  "CLAUDE_CODE_PLUGIN_CACHE_DIR",
+  "CLAUDE_CODE_PLUGIN_DIRS",
+  "CLAUDE_CODE_SAFE_MODE",
+  "CLAUDE_CODE_SIMPLE",
+  ...Object.keys(BUILTIN_VARIABLES),
+];
+
+export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOLDER): Entry[] {
+  if (hasFlag(launch.args, "--disable-slash-commands")) {
+    for (const name of BUILTIN_NAMES) scan.disabledBuiltins.add(name);
+    return scan.skip(launch.cwd, "disabled", "--disable-slash-commands is set") ?? [];
+  }
+  const setup = readSetup(launch, scan, managedFolder);
+  for (const name of disabledBuiltins(setup)) scan.disabledBuiltins.add(name);
+  if (hasFlag(launch.args, "--safe-mode") || isYes(setup.env.CLAUDE_CODE_SAFE_MODE)) {
+    return scan.skip(launch.cwd, "disabled", "--safe-mode or CLAUDE_CODE_SAFE_MODE is set") ?? [];
+  }
+
+  const { skills, skillPlugins } = readSkillFolders(setup, scan);
+  const commands = foldersOf("commands", setup, scan).map((folder) => commandsIn(folder, scan));
+  const plugins = loadedPlugins(setup, skillPlugins, scan);
+  const ranked = withoutSecondLinks(skills, commands, scan).concat(
+    readWorkflows(plugins, setup, scan),
+    ...plugins.map((plugin) => pluginCommands(plugin, scan)),
+    ...plugins.map((plugin) => pluginSkills(plugin, scan)),
+  );
+  return nameEntries(ranked, setup, scan);
+}
+
+function readSkillFolders(setup: Setup, scan: Scan): { skills: Candidate[]; skillPlugins: Plugin[] } {
+  const skills: Candidate[] = [];
+  const skillPlugins: Plugin[] = [];
+  for (const folder of foldersOf("skills", setup, scan)) {
+    const items = children(scan, folder.item).sort((a, b) => alphabetically(a.name, b.name));
+    const plugins = pluginsAmong(items, folder, setup, scan);
+    skillPlugins.push(...plugins);
+    for (const item of items) {
+      // Turning such a plugin off takes its folder's own skill with it.
+      const isOff = plugins.some(
+        ({ id, root }) => root === item.path && asFields(setup.settings.enabledPlugins)[id] === false,
+      );
+      const skill = isOff ? undefined : skillIn(item, folder, setup.cwd, scan);
+      if (skill) skills.push(skill);
+    }
+  }
+  return { skills, skillPlugins };
+}
+
+/** Of several links to one file, a skill wins by its rank, and otherwise the command whose name sorts first. */
+function withoutSecondLinks(skills: Candidate[], commandsByFolder: Candidate[][], scan: Scan): Candidate[] {
+  const ranked = skills.concat(...commandsByFolder);
+  if (new Set(ranked.map(({ real }) => real)).size === ranked.length) return ranked;
+  const commands = ranked.slice(skills.length).sort((a, b) => alphabetically(a.key, b.key));
+  const kept = new Set(oncePerFile(scan, [...skills, ...commands]));
+  return ranked.filter((candidate) => kept.has(candidate));
+}
+
+function readWorkflows(plugins: Plugin[], setup: Setup, scan: Scan): Candidate[] {
+  const workflows = [
+    ...foldersOf("workflows", setup, scan).flatMap((folder) =>
+      workflowsIn(folder.item, { source: "command", scope: scopeOf(folder) }, "", scan),
+    ),
+    ...plugins.flatMap((plugin) => pluginWorkflows(plugin, scan)),
+  ];
+  const setting = workflowSwitch(setup);
+  return setting ? workflows.flatMap(({ path }) => scan.skip(path, "disabled", setting) ?? []) : workflows;
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { foldersUpTo } from "../../discovery/paths.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { type Item, itemAt } from "../../discovery/walk.ts";
+import { isYes, type Setup } from "./setup.ts";
+
+export type Part = "skills" | "commands" | "workflows";
+
+export interface Folder {
+  item: Item;
+  origin: "managed" | "user" | "project" | "added";
+  /** The folder that holds its `.claude`, or the user's config folder. */
+  owner: string;
+}
+
+/** The folders of one part that exist and are read, highest rank first. */
+export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
+  const at = (origin: Folder["origin"], owners: string[]): Folder[] =>
+    owners.flatMap((owner) => {
+      const path = `${owner}/${origin === "user" ? "" : ".claude/"}${part}`.replace("//", "/");
+      const item = existsSync(path) ? itemAt(scan, path) : undefined;
+      const setting = item && disabledBy(part, origin, setup);
+      if (setting) scan.skip(path, "disabled", setting);
+      return item && !setting ? [{ item, origin, owner }] : [];
+    });
+  const user = at("user", [setup.config]);
+  const project = at("project", projectFolders(part, setup));
+  if (part === "workflows") return [...project, ...user];
+  return [...at("managed", [setup.managed]), ...user, ...project, ...at("added", setup.addedFolders)];
+}
+
+export function scopeOf({ origin }: Folder): "user" | "project" {
+  return origin === "managed" || origin === "user" ? "user" : "project";
+}
+
+function projectFolders(part: Part, { cwd, home, repository }: Setup): string[] {
+  const chain = foldersUpTo(cwd, repository?.root);
+  const folders = chain.includes(home) ? chain.slice(0, chain.indexOf(home)) : chain;
+  if (!repository || repository.main === repository.root || part === "workflows") return folders;
+  return existsSync(join(repository.root, ".claude", part)) ? folders : [...folders, repository.main];
+}
+
+function disabledBy(part: Part, origin: Folder["origin"], setup: Setup): string | undefined {
+  const source = origin === "added" ? "project" : origin;
+  if (source !== "managed" && !setup.sources.has(source)) {
+    return `--setting-sources or --restricted leaves out "${source}"`;
+  }
+  if (part === "workflows") return undefined;
+  const isSkills = (owner: Folder["origin"]): boolean => part === "skills" && origin === owner;
+  if (setup.isBare && !isSkills("added")) return "--bare or CLAUDE_CODE_SIMPLE is set";
+  if (setup.isPluginsOnly && !isSkills("managed")) return "managed settings have strictPluginOnlyCustomization";
+  if (isSkills("managed") && isYes(setup.env.CLAUDE_CODE_DISABLE_POLICY_SKILLS)) {
+    return "CLAUDE_CODE_DISABLE_POLICY_SKILLS is set";
+  }
+  return undefined;
+}

@@ -1,0 +1,76 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Dialect, Markdown } from "../../discovery/frontmatter.ts";
+import { type Fields, isFields, scalarText } from "../../discovery/values.ts";
+import { parseYamlLastKeyWins, withRepair } from "../../discovery/yaml.ts";
+
+export const COMMAND_FILE: Dialect = {
+  open: /^---\s*\n/,
+  close: /---/,
+  parse: withRepair(parseYamlLastKeyWins, repair),
+  maxBytes: 1024 * 1024,
+};
+export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
+
+const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$/gm;
+const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
+
+/** Quotes top-level values that look like syntax. It quotes a block's `>` too, so such a file fails again. */
+function repair(yaml: string): string {
+  const spaced = yaml.includes("\t") ? yaml.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)) : yaml;
+  return spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
+    if (!NEEDS_QUOTES.test(value) || isQuoted(value) || isList(value)) return line;
+    return `${key}: "${value.replace(/["\\]/g, "\\$&")}"`;
+  });
+}
+
+function isQuoted(value: string): boolean {
+  return (value[0] === '"' || value[0] === "'") && value.at(-1) === value[0];
+}
+
+function isList(value: string): boolean {
+  return value[0] === "[" && value.endsWith("]") && !parseYamlLastKeyWins(`list: ${value}`).fault;
+}
+
+export function descriptionOf({ fields, body }: Markdown): string {
+  const description = scalarText(fields.description)?.trim() || firstLine(body);
+  return description.includes("\x1b") ? stripVTControlCharacters(description) : description;
+}
+
+function firstLine(body: string): string {
+  const [first = ""] = body.trimStart().split("\n", 1);
+  const line = first.trim().replace(/^#+\s+/, "");
+  return line.length > 100 ? `${line.slice(0, 97)}...` : line;
+}
+
+export function hintOf({ fields }: Markdown): string | undefined {
+  const hint = fields["argument-hint"];
+  return hint === undefined || hint === null ? undefined : flowText(hint, 0);
+}
+
+/** Writes back a hint that YAML took for a list or a map. The depth is bounded, since an alias can hold itself. */
+function flowText(value: unknown, depth: number): string {
+  if (depth > 3) return "…";
+  if (isFields(value)) return `{${pairsText(value, depth)}}`;
+  if (!Array.isArray(value)) return String(value);
+  return `[${value.map((item) => (isFields(item) ? pairsText(item, depth) : flowText(item, depth + 1))).join(", ")}]`;
+}
+
+function pairsText(map: Fields, depth: number): string {
+  return Object.entries(map)
+    .map(([key, value]) => (value === null ? key : `${key}: ${flowText(value, depth + 1)}`))
+    .join(", ");
+}
+
+/** The frontmatter `name` as text, which for a list is its items. */
+export function nameOf({ fields: { name } }: Markdown): string | undefined {
+  return (Array.isArray(name) ? name.map(scalarText).join() : scalarText(name)) || undefined;
+}
+
+/** Whether `paths` keeps a skill asleep until the agent touches a matching file. */
+export function isDormant({ fields: { paths } }: Markdown): boolean {
+  if (paths === undefined) return false;
+  return [paths]
+    .flat()
+    .flatMap((patterns) => (typeof patterns === "string" ? patterns.split(/[,{}]/) : []))
+    .some((pattern) => !/^(?:\*\*)?(?:\/\*\*)?$/.test(pattern.trim()));
+}

@@ -1,0 +1,134 @@
+// Plugins that come from a marketplace: which are enabled, and where their files are.
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
+import { identify, type Plugin } from "./plugin.ts";
+import { repositoryOf } from "./repository.ts";
+import { KNOWN_MARKETPLACES, MARKETPLACE, MARKETPLACE_ENTRY } from "./schemas.ts";
+import { describeSetting } from "./settings.ts";
+import type { Setup } from "./setup.ts";
+import { wrongField } from "./shapes.ts";
+
+interface Marketplace {
+  name: string;
+  folder: string;
+  file: string;
+  catalogue: Fields;
+  /** The user's own folder, whose plugins are read where they lie. */
+  isLocal: boolean;
+}
+
+interface Store {
+  folder: string;
+  /** The install records, by plugin id. */
+  records: Fields;
+  setup: Setup;
+  scan: Scan;
+}
+
+const COMPONENTS = ["commands", "skills", "agents", "hooks", "outputStyles"];
+
+export function marketplacePlugins(setup: Setup, scan: Scan): Plugin[] {
+  const folder = resolve(setup.cwd, setup.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(setup.config, "plugins"));
+  const records = asFields(readSettings(scan, join(folder, "installed_plugins.json"), parseJson)?.plugins);
+  const switches = asFields(setup.settings.enabledPlugins);
+  for (const id of Object.keys(records).filter((id) => switches[id] !== true)) {
+    const path = asString(asFields([records[id]].flat()[0]).installPath) ?? folder;
+    scan.skip(path, "disabled", describeSetting(setup.layers, "enabledPlugins", id));
+  }
+
+  const enabled = Object.keys(switches).filter(
+    (id) => switches[id] === true && !/@(?:inline|skills-dir|builtin)$/.test(id),
+  );
+  if (enabled.length === 0) return [];
+  const store = { folder, records, setup, scan };
+  const markets = readMarketplaces(new Set(enabled.map((id) => id.split("@")[1])), store);
+  return enabled.flatMap((id) => {
+    const [name = "", marketName] = id.split("@");
+    const market = markets.find((candidate) => candidate.name === marketName);
+    if (market) return loadPlugin(name, market, store) ?? [];
+    return scan.skip(folder, "broken", `${id} is enabled, but its marketplace is not known`) ?? [];
+  });
+}
+
+function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan }: Store): Marketplace[] {
+  const knownFile = join(folder, "known_marketplaces.json");
+  const known = readSettings(scan, knownFile, parseJson) ?? {};
+  if (!KNOWN_MARKETPLACES(known)) return scan.skip(knownFile, "broken", "a marketplace's record is incomplete") ?? [];
+
+  const records = Object.entries({ ...asFields(setup.userSettings.extraKnownMarketplaces), ...known });
+  return records.flatMap(([name, record]) => {
+    const source = asFields(asFields(record).source);
+    const location = asString(asFields(record).installLocation) ?? asString(source.path);
+    if (!wanted.has(name) || !location || !isAbsolute(location)) return [];
+    const file = join(location, ".claude-plugin/marketplace.json");
+    const catalogue = readSettings(scan, file, parseJson);
+    if (!catalogue) return [];
+    if (!MARKETPLACE(catalogue)) return scan.skip(file, "broken", "it needs a name, an owner and plugins") ?? [];
+    return [
+      { name, folder: location, file, catalogue, isLocal: source.source === "directory" || source.source === "file" },
+    ];
+  });
+}
+
+function loadPlugin(name: string, market: Marketplace, store: Store): Plugin | undefined {
+  const { scan, setup } = store;
+  const id = `${name}@${market.name}`;
+  const listed = asList(market.catalogue.plugins)
+    .map(asFields)
+    .find((entry) => entry.name === name);
+  if (!listed) return scan.skip(market.file, "broken", `${id} is enabled, but this marketplace does not have it`);
+  const wrong = wrongField(listed, MARKETPLACE_ENTRY);
+  if (wrong) return scan.skip(market.file, "broken", `"${wrong}" is not valid in the entry for ${name}`);
+
+  const found = locate(id, listed, market, store);
+  if (!found) return scan.skip(market.file, "broken", `${id} is enabled, but is not installed for this folder`);
+  const identity = identify(scan, found.root, name);
+  if (identity?.manifest && found.entry.strict === false && COMPONENTS.some((key) => found.entry[key])) {
+    return scan.skip(found.root, "broken", "it has a manifest, yet its entry has strict: false and names components");
+  }
+  const scope = asFields(setup.userSettings.enabledPlugins)[id] === true ? "user" : "project";
+  return identity && { ...identity, ...found, id, scope };
+}
+
+function locate(
+  id: string,
+  entry: Fields,
+  market: Marketplace,
+  store: Store,
+): { root: string; entry: Fields } | undefined {
+  const inMarket = folderInMarket(entry, market);
+  if (market.isLocal && typeof entry.source === "string") return inMarket ? { root: inMarket, entry } : undefined;
+
+  // The file's first format had one record for each plugin, with no scope.
+  const records = [store.records[id] ?? []].flat().map(asFields);
+  const record = records.find((candidate) => applies(candidate, store) && existsSync(String(candidate.installPath)));
+  if (record) return { root: String(record.installPath), entry: asInstalled(entry, record.entryDeclarations) };
+  if (records.length > 0 || !inMarket) return undefined;
+
+  const version = identify(store.scan, inMarket, "")?.manifest?.version ?? entry.version ?? "unknown";
+  const root = join(store.folder, "cache", market.name, String(entry.name), String(version));
+  return existsSync(root) ? { root, entry } : undefined;
+}
+
+function folderInMarket({ source }: Fields, { folder, catalogue }: Marketplace): string | undefined {
+  if (typeof source !== "string") return undefined;
+  if (source === "." || source.startsWith("./")) return resolve(folder, source);
+  const pluginRoot = asString(asFields(catalogue.metadata).pluginRoot);
+  return pluginRoot && resolve(folder, pluginRoot, source);
+}
+
+function applies({ scope = "user", projectPath }: Fields, { setup, scan }: Store): boolean {
+  if (scope === "user" || scope === "managed" || projectPath === setup.cwd) return true;
+  if (typeof projectPath !== "string" || !setup.repository) return false;
+  return repositoryOf(scan, projectPath)?.main === setup.repository.main;
+}
+
+/** What the entry declared when the plugin was installed beats what it says today. */
+function asInstalled(entry: Fields, declared: unknown): Fields {
+  if (!isFields(declared)) return entry;
+  const { strict, commands, skills, relativeSource } = declared;
+  return { ...entry, strict, commands, skills, source: relativeSource };
+}

@@ -1,0 +1,120 @@
+// What one loaded plugin offers.
+import { resolve } from "node:path";
+import { type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
+import { isWithin } from "../../discovery/paths.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { asFields, asString, asStrings, isFields } from "../../discovery/values.ts";
+import { childOf, children, type Item, itemAt, walk } from "../../discovery/walk.ts";
+import { type Candidate, candidateFrom, oncePerFile } from "./candidate.ts";
+import { besideSkillFile, commandKey } from "./commands.ts";
+import { COMMAND_FILE, nameOf } from "./frontmatter.ts";
+import type { Plugin } from "./plugin.ts";
+import { workflowsIn } from "./workflows.ts";
+
+export function pluginWorkflows(plugin: Plugin, scan: Scan): Candidate[] {
+  return itemsAt(plugin, plugin.manifest?.workflows ?? "workflows", scan).flatMap((item) =>
+    workflowsIn(item, { source: "plugin", scope: plugin.scope }, `${plugin.name}:`, scan),
+  );
+}
+
+/** The manifest's `commands` replace the default folder, and the marketplace entry's add to either. */
+export function pluginCommands(plugin: Plugin, scan: Scan): Candidate[] {
+  const own = plugin.manifest?.commands ?? "commands";
+  const inFiles = [own, plugin.entry?.commands].flatMap((declared) =>
+    isFields(declared)
+      ? Object.entries(declared).flatMap(([name, command]) => mappedCommand(plugin, name, command, scan))
+      : itemsAt(plugin, declared, scan).flatMap((item) => commandsAt(plugin, item, scan)),
+  );
+  const inline = Object.entries(asFields(own)).flatMap(([name, command]) => {
+    const content = asString(asFields(command).content);
+    if (content === undefined) return [];
+    const file = { path: plugin.root, real: plugin.root };
+    return [withOverrides(pluginCandidate(plugin, name, file, parseMarkdown(content, COMMAND_FILE), scan), command)];
+  });
+  return [...oncePerFile(scan, inFiles), ...inline];
+}
+
+/** Declared skills add to the default folder, unless the plugin is its whole marketplace and picks some. */
+export function pluginSkills(plugin: Plugin, scan: Scan): Candidate[] {
+  const { manifest, entry, root } = plugin;
+  const picked = itemsAt(plugin, entry?.skills, scan);
+  const isPicking = picked.length > 0 && (entry?.source === "./" || entry?.source === ".");
+  const usual = isPicking ? [] : itemsAt(plugin, "skills", scan);
+  const isOneSkill = usual.length === 0 && (manifest?.skills ?? entry?.skills) === undefined;
+  const folders = isOneSkill
+    ? itemsAt(plugin, ".", scan)
+    : [...usual, ...itemsAt(plugin, manifest?.skills, scan), ...picked];
+
+  const skillFile = (folder: Item): Item | undefined =>
+    folder.isFolder ? childOf(scan, folder, "SKILL.md") : undefined;
+  const skills = folders
+    .flatMap(
+      (folder) =>
+        skillFile(folder) ?? (isOneSkill ? [] : children(scan, folder).flatMap((item) => skillFile(item) ?? [])),
+    )
+    .filter(({ parent }) => !(plugin.isInSkillsFolder && parent?.path === root))
+    .flatMap((file) => readEntry(plugin, String(file.parent?.name).replace(/[^\w-]/g, "-"), file, scan));
+  return oncePerFile(scan, skills);
+}
+
+/** What a declared path, or a list of them, leads to inside the plugin. */
+function itemsAt({ root }: Plugin, declared: unknown, scan: Scan): Item[] {
+  return asStrings([declared].flat()).flatMap((relative) => {
+    const path = resolve(root, relative);
+    return (isWithin(path, root) ? itemAt(scan, path) : scan.skip(path, "ignored", "it is outside its plugin")) ?? [];
+  });
+}
+
+function commandsAt(plugin: Plugin, start: Item, scan: Scan): Candidate[] {
+  if (!start.isFolder) return start.name.endsWith(".md") ? readEntry(plugin, start.name.slice(0, -3), start, scan) : [];
+  const files = walk(scan, start, (items) => {
+    const wanted = items
+      .filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : /\.md$/i.test(name)))
+      .filter(
+        ({ path, isLink }) => !isLink || scan.skip(path, "ignored", "links among a plugin's commands are not followed"),
+      );
+    return besideSkillFile(scan, wanted, () => false);
+  });
+  return files.flatMap((file) => readEntry(plugin, commandKey(file), file, scan));
+}
+
+function mappedCommand(plugin: Plugin, name: string, command: unknown, scan: Scan): Candidate[] {
+  return itemsAt(plugin, asFields(command).source, scan).flatMap((item) =>
+    item.isFolder
+      ? commandsAt(plugin, item, scan)
+      : readEntry(plugin, name, item, scan).map((candidate) => withOverrides(candidate, command)),
+  );
+}
+
+function withOverrides(candidate: Candidate, command: unknown): Candidate {
+  const { description, argumentHint } = asFields(command);
+  return {
+    ...candidate,
+    description: asString(description) || candidate.description,
+    hint: asString(argumentHint) || candidate.hint,
+  };
+}
+
+function readEntry(plugin: Plugin, name: string, file: Item, scan: Scan): Candidate[] {
+  const markdown = readMarkdown(scan, file, COMMAND_FILE);
+  return markdown ? [pluginCandidate(plugin, name, file, markdown, scan)] : [];
+}
+
+/** A frontmatter `name` replaces the last part of the key, for commands as for skills. */
+function pluginCandidate(
+  plugin: Plugin,
+  name: string,
+  file: Pick<Item, "path" | "real">,
+  markdown: Markdown,
+  scan: Scan,
+): Candidate {
+  const key = `${plugin.name}:${name}`;
+  const candidate = candidateFrom(scan, key, { source: "plugin", scope: plugin.scope }, file, markdown);
+  const wanted = nameOf(markdown);
+  if (wanted === undefined) return candidate;
+  const namespace = key.slice(0, key.lastIndexOf(":") + 1);
+  const shortName = wanted.startsWith(namespace) ? wanted.slice(namespace.length) : wanted;
+  candidate.nickname = namespace + shortName;
+  if (!wanted.includes(":")) candidate.shortName = wanted;
+  return candidate;
+}

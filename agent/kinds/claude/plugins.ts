@@ -1,0 +1,95 @@
+// Decides which plugins load.
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { optionValues } from "../../discovery/arguments.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { asFields, asList, asString } from "../../discovery/values.ts";
+import { children, type Item } from "../../discovery/walk.ts";
+import { type Folder, scopeOf } from "./folders.ts";
+import { marketplacePlugins } from "./marketplaces.ts";
+import { hasManifest, identify, type Plugin } from "./plugin.ts";
+import { describeSetting } from "./settings.ts";
+import type { Setup } from "./setup.ts";
+
+const SIGNS_OF_A_PLUGIN = ".claude-plugin/plugin.json SKILL.md skills commands workflows agents hooks .mcp.json".split(
+  " ",
+);
+
+/** Highest rank first. A name that an earlier source has keeps out a later source's plugin. */
+export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Scan): Plugin[] {
+  const sources = [argumentPlugins(setup, scan), setup.isBare ? [] : marketplacePlugins(setup, scan), inSkillsFolders];
+  const plugins: Plugin[] = [];
+  for (const source of sources) {
+    const loaded = source.filter((plugin) => {
+      const winner = plugins.find((other) => nameInId(other.id) === nameInId(plugin.id));
+      if (winner) return scan.skip(plugin.root, "shadowed", `the plugin ${plugin.name} is ${winner.root}`);
+      return isEnabled(plugin, setup, scan);
+    });
+    plugins.push(...loaded);
+  }
+  return withDependenciesMet(plugins, scan);
+}
+
+/** Those entries of a `skills` folder that have a manifest, and so are plugins as well. */
+export function pluginsAmong(items: Item[], folder: Folder, setup: Setup, scan: Scan): Plugin[] {
+  if (folder.origin !== "user" && !(folder.origin === "project" && folder.owner === setup.cwd)) return [];
+  const roots = items.filter(({ name, path, isFolder }) => isFolder && !name.startsWith(".") && hasManifest(path));
+  if (roots.length > 0 && folder.origin === "project" && !isTrusted(setup, scan)) {
+    for (const { path } of roots)
+      scan.skip(path, "disabled", "a project's plugin loads only once the project is trusted");
+    return [];
+  }
+  return roots.flatMap(({ name, path }) => {
+    const identity = identify(scan, path, name);
+    if (!identity) return [];
+    return [
+      { ...identity, id: `${identity.name}@skills-dir`, root: path, scope: scopeOf(folder), isInSkillsFolder: true },
+    ];
+  });
+}
+
+function argumentPlugins({ cwd, args, env }: Setup, scan: Scan): Plugin[] {
+  const paths = [...optionValues(args, "--plugin-dir"), ...(env.CLAUDE_CODE_PLUGIN_DIRS?.split(":") ?? [])];
+  return [...new Set(paths.filter(Boolean).map((path) => resolve(cwd, path)))]
+    .flatMap((folder) => {
+      if (SIGNS_OF_A_PLUGIN.some((sign) => existsSync(join(folder, sign)))) return [folder];
+      return children(scan, folder)
+        .map(({ path }) => path)
+        .filter(hasManifest);
+    })
+    .flatMap((root) => {
+      const identity = identify(scan, root, basename(root));
+      return identity ? [{ ...identity, id: `${identity.name}@inline`, root, scope: "project" as const }] : [];
+    });
+}
+
+function isEnabled({ id, root, manifest }: Plugin, { settings, layers }: Setup, scan: Scan): boolean {
+  const setting = asFields(settings.enabledPlugins)[id];
+  if ((setting ?? manifest?.defaultEnabled) !== false) return true;
+  const cause = describeSetting(layers, "enabledPlugins", id);
+  scan.skip(root, "disabled", setting === false ? cause : `its manifest has defaultEnabled: false, and ${cause}`);
+  return false;
+}
+
+function isTrusted({ cwd, home, config, env, repository }: Setup, scan: Scan): boolean {
+  const state = readSettings(scan, join(env.CLAUDE_CONFIG_DIR ? config : home, ".claude.json"), parseJson);
+  return asFields(asFields(state?.projects)[repository?.main ?? cwd]).hasTrustDialogAccepted === true;
+}
+
+/** Dropping one plugin can drop those that need it. */
+function withDependenciesMet(plugins: Plugin[], scan: Scan): Plugin[] {
+  const names = new Set(plugins.map(({ id }) => nameInId(id)));
+  const met = plugins.filter(({ root, manifest, entry }) => {
+    const needed = asList((manifest ?? entry)?.dependencies).map(
+      (need) => asString(need) ?? String(asFields(need).name),
+    );
+    const missing = needed.find((need) => !names.has(nameInId(need)));
+    return missing === undefined || scan.skip(root, "disabled", `it needs the plugin ${missing}, which is not loaded`);
+  });
+  return met.length === plugins.length ? met : withDependenciesMet(met, scan);
+}
+
+function nameInId(id: string): string {
+  return id.replace(/@.*/, "");
+}

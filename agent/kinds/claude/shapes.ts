@@ -1,0 +1,39 @@
+// Claude Code checks its files against schemas, and ignores a whole file for one wrong field.
+import { type Fields, isFields } from "../../discovery/values.ts";
+
+export type Shape = (value: unknown) => boolean;
+export type Shapes = Readonly<Record<string, Shape>>;
+
+export const text: Shape = (value) => typeof value === "string";
+export const flag: Shape = (value) => typeof value === "boolean";
+
+export const matching =
+  (pattern: RegExp): Shape =>
+  (value) =>
+    typeof value === "string" && pattern.test(value);
+export const oneOf =
+  (...allowed: unknown[]): Shape =>
+  (value) =>
+    allowed.includes(value);
+export const either =
+  (...shapes: Shape[]): Shape =>
+  (value) =>
+    shapes.some((shape) => shape(value));
+export const listOf =
+  (item: Shape): Shape =>
+  (value) =>
+    Array.isArray(value) && value.every(item);
+export const oneOrMany = (item: Shape): Shape => either(item, listOf(item));
+export const mapOf =
+  (item: Shape): Shape =>
+  (value) =>
+    isFields(value) && Object.values(value).every(item);
+
+export function object(shapes: Shapes, ...required: string[]): Shape {
+  return (value) => isFields(value) && required.every((key) => key in value) && !wrongField(value, shapes);
+}
+
+/** The first field that is present and has the wrong shape. Unknown fields are harmless. */
+export function wrongField(fields: Fields, shapes: Shapes): string | undefined {
+  return Object.keys(fields).find((key) => Object.hasOwn(shapes, key) && !shapes[key]?.(fields[key]));
+}
