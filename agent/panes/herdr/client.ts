@@ -2,11 +2,11 @@ import { connect } from "node:net";
 import * as z from "zod/mini";
 import { describeIssue } from "../../../shared/validate.ts";
 import { NoAnswer, SESSION_DEADLINE_MS, SessionStopped } from "../multiplexer.ts";
+import { meansNoServer } from "../socket.ts";
 import { Envelope, type Method, RESULTS, type Result } from "./replies.ts";
 
 /** Herdr sets no limit. A thousand panes take under 1 MB. */
 const MAX_REPLY_BYTES = 8 * 1024 * 1024;
-const NOT_LISTENING = ["ENOENT", "ECONNREFUSED", "ENOTSOCK"];
 
 /** An error reply, with Herdr's own code. */
 export class HerdrError extends Error {
@@ -62,8 +62,7 @@ export class HerdrClient {
       }
       throw new Error("Herdr closed the connection without a reply.");
     } catch (error) {
-      const stopped = error instanceof Error && "code" in error && NOT_LISTENING.includes(`${error.code}`);
-      throw stopped ? new SessionStopped("Herdr", this.session) : error;
+      throw meansNoServer(error) ? new SessionStopped("Herdr", this.session) : error;
     } finally {
       clearTimeout(deadline);
     }

@@ -72,7 +72,7 @@ async function isInteractive({ details, invocation }: Match, host: Environment):
   return (mode === "interactive" && TERMINAL.test(details.input)) || readsSingleKeys(details.output, host);
 }
 
-/** Every agent's prompt takes its terminal out of line mode, and no headless run does. */
+/** Every agent's prompt takes its terminal out of line mode, and of the headless runs only `gemini -p` does. */
 async function readsSingleKeys(terminal: string, host: Environment): Promise<boolean> {
   const { stdout } = await runProgram(["stty", process.platform === "linux" ? "-F" : "-f", terminal, "-a"], host);
   return stdout.includes("-icanon");

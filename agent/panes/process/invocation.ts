@@ -1,12 +1,14 @@
 // What a command line says about the program that it started.
 import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { Kind, Launch, Program } from "../../kinds/kind.ts";
+import type { Kind, Launch } from "../../kinds/kind.ts";
 import { KINDS } from "../../kinds/registry.ts";
 import type { ProcessDetails } from "./process.ts";
 
 const INTERPRETER = /^(node(js)?|bun)[-\d.]*$/;
 const INTERPRETER_OPTION_WITH_VALUE = /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file))$/;
+/** Two words are more often a subcommand's, as in `opencode auth login`. */
+const SHORTEST_PROMPT_WORDS = 3;
 
 export interface Invocation {
   kind: Kind;
@@ -41,9 +43,17 @@ export function recognise({
 
 export function modeOf({ kind: { program }, args }: Invocation, exactArgv: boolean): Mode {
   if (!args) return "unsure";
-  const mode = modeOfArguments(program, args);
-  // Split at spaces, the prompt in `codex "review this"` looks like a subcommand.
-  return mode === "headless" && !exactArgv && args.length > 1 ? "unsure" : mode;
+  const words = beforeDashes(args);
+  if (words.some((word) => program.headlessOption.test(word.replace(/=.*/s, "")))) return "headless";
+  for (const [index, word] of words.entries()) {
+    if (word.startsWith("-")) continue;
+    const mayBeValue = /^-[^=]*$/.test(words[index - 1] ?? "");
+    // Split at spaces, the prompt in `claude "update the docs"` looks like a subcommand.
+    const mayBePrompt = !exactArgv && words.length - index >= SHORTEST_PROMPT_WORDS;
+    if (program.otherCommands.includes(word)) return mayBeValue || mayBePrompt ? "unsure" : "headless";
+    if (!mayBeValue) break;
+  }
+  return "interactive";
 }
 
 /** The folder that the agent works in. The option that names it is taken out, so that nothing applies it twice. */
@@ -55,18 +65,6 @@ export function placeOf({ kind, args = [] }: Invocation, cwd: string): Pick<Laun
   if (at === -1) return { cwd, args };
   const attached = args[at]?.replace(option, "");
   return { cwd: resolve(cwd, attached || (args[at + 1] ?? "")), args: args.toSpliced(at, attached ? 1 : 2) };
-}
-
-function modeOfArguments({ headlessOption, otherCommands }: Program, args: string[]): Mode {
-  const words = beforeDashes(args);
-  if (words.some((word) => headlessOption.test(word.replace(/=.*/s, "")))) return "headless";
-  for (const [index, word] of words.entries()) {
-    if (word.startsWith("-")) continue;
-    const mayBeValue = /^-[^=]*$/.test(words[index - 1] ?? "");
-    if (otherCommands.includes(word)) return mayBeValue ? "unsure" : "headless";
-    if (!mayBeValue) break;
-  }
-  return "interactive";
 }
 
 function beforeDashes(args: string[]): string[] {

@@ -39,9 +39,9 @@ function isPrivate(folder: string): boolean {
 function session(client: TmuxClient, { env, processes }: Machine): Session {
   const idOf = (target: string): string => qualifiedId(client.session, target.replace("%", "tmux:"));
 
-  async function panes(filter: string[]): Promise<TmuxPane[]> {
+  async function panes(selection: string[]): Promise<TmuxPane[]> {
     const { format, parse } = recordFormat(["pane_id", "pane_pid", "pane_dead", "session_name", "window_name"]);
-    const printed = parse(await client.run(["list-panes", "-a", ...filter, "-F", format]));
+    const printed = parse(await client.run(["list-panes", ...selection, "-F", format]));
     // A window that is linked into several of tmux's own sessions is printed once for each.
     const records = [...new Map(printed.map((record) => [record[0], record])).values()];
     const tree = await processes.tree(records.map(([, pid]) => Number(pid)));
@@ -55,7 +55,7 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
 
   async function find(id: string): Promise<Pane | undefined> {
     const target = id.replace("tmux:", "%");
-    const [pane] = await panes(["-f", `#{==:#{pane_id},${target}}`]);
+    const [pane] = await panes(["-t", target, "-f", `#{==:#{pane_id},${target}}`]);
     if (!pane) return undefined;
     if (!pane.agent) throw notAnAgent(idOf(target));
     const { instance, kind, launch, status } = pane.agent;
@@ -64,7 +64,7 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
   }
 
   async function list(): Promise<PaneSummary[]> {
-    const found = (await panes([])).flatMap(({ agent, ...pane }) => (agent ? { ...pane, ...agent } : []));
+    const found = (await panes(["-a"])).flatMap(({ agent, ...pane }) => (agent ? { ...pane, ...agent } : []));
     const screens = await captureScreens(
       client,
       found.map(({ target }) => target),
