@@ -26,7 +26,7 @@ const FAILURES: Partial<Record<Failure["code"], [title: string, advice?: string]
   rate_limited: ["Too many requests", "Wait a moment, then try again."],
   list_only: ["This device is list-only", ALLOW_DEVICE],
   run_not_allowed: ["This machine is list-only", ALLOW_HOST],
-  pane_not_found: ["This pane has closed", "Go back and pick another."],
+  pane_not_found: ["This pane has closed, or its agent has quit", "Go back and pick another."],
   not_an_agent: ["No agent runs in this pane now", "Start it again there, or pick another pane."],
   agent_gone: ["The agent has stopped"],
   stale_instance: ["The agent was restarted", "This is a new conversation. Send again if you still mean it."],

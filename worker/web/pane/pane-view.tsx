@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { PaneSummary } from "../../../shared/listing.ts";
-import type { Api } from "../api.ts";
+import { type Api, Failure } from "../api.ts";
 import { Bar } from "../bar.tsx";
 import { Notice } from "../notice.tsx";
 import { paneLink } from "../route.ts";
@@ -22,7 +22,7 @@ interface Props {
 }
 
 interface Details {
-  pane?: PaneSummary;
+  pane: PaneSummary;
   /** Set when the pane can only be listed. */
   howToAllow?: string;
 }
@@ -34,7 +34,8 @@ export function PaneView(props: Props): VNode {
     () => REFRESH_MS,
   );
 
-  if (value?.pane) {
+  // Once open, a pane stays so through failures, which would otherwise take the composer from under the user's thumb.
+  if (value) {
     const place = { api: api.pane(hostName, paneId), id: paneLink(hostName, paneId), hostName, pane: value.pane };
     if (value.howToAllow) return <ListOnlyPane {...place} howToAllow={value.howToAllow} />;
     return <RunningPane {...place} onChanged={reload} />;
@@ -43,9 +44,7 @@ export function PaneView(props: Props): VNode {
     <>
       <Bar title={paneId} subtitle={hostName} />
       <main class="scroll">
-        {failure && <Notice {...explain(failure)} />}
-        {!failure && value && <Notice title="No agent runs in this pane now" advice="Go back and pick another." />}
-        {!failure && !value && <p class="card placeholder loading">Opening the pane…</p>}
+        {failure ? <Notice {...explain(failure)} /> : <p class="card placeholder loading">Opening the pane…</p>}
       </main>
     </>
   );
@@ -54,6 +53,7 @@ export function PaneView(props: Props): VNode {
 async function loadDetails({ api, hostName, paneId }: Props): Promise<Details> {
   const [{ panes }, { hosts }] = await Promise.all([api.panes(hostName), api.hosts()]);
   const pane = panes.find((each) => each.pane === paneId);
+  if (!pane) throw new Failure(404, { error: "pane_not_found" });
   if (paneId === "here") return { pane, howToAllow: ALLOW_HERE };
   if (hosts.find((host) => host.name === hostName)?.can_run) return { pane };
   return { pane, howToAllow: (await api.device()).list_only ? ALLOW_DEVICE : ALLOW_HOST };
