@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { alphabetically } from "../../discovery/alphabet.ts";
+import { homeOf, realPath } from "../../discovery/paths.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import { Startup } from "../../discovery/startup.ts";
+import type { Entry, Launch } from "../kind.ts";
+import { type Claim, renameCollisions } from "./collisions.ts";
+import { commandsIn } from "./commands.ts";
+import { activeExtensions } from "./extensions.ts";
+import { reservedNames } from "./reserved.ts";
+import { readWorkspace } from "./settings.ts";
+import { extensionSkills, skillsIn, withoutReplacedSkills } from "./skills.ts";
+
+export const variables: readonly string[] = [
+  "HOME",
+  "GEMINI_CLI_HOME",
+  "GEMINI_CLI_TRUST_WORKSPACE",
+  "GEMINI_RESTRICTED_MODE",
+  "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+  "GEMINI_CLI_SYSTEM_SETTINGS_PATH",
+  "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
+];
+
+export function discover(launch: Launch, scan: Scan): Entry[] {
+  const startup = new Startup(launch, scan);
+  const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
+  // There is no parent walk, and at home the project's files are the user's.
+  const project = realPath(launch.cwd) === realPath(home) ? undefined : launch.cwd;
+  const { settings, distrust } = readWorkspace(startup, home, project);
+  const extensions = activeExtensions(startup, join(home, ".gemini/extensions"), settings);
+
+  /** What `read` finds in a folder, unless there is a reason to leave the folder alone. */
+  const from = (folder: string, reason: string | undefined, read: (folder: string) => Claim[]): Claim[] => {
+    if (reason === undefined) return read(folder);
+    if (existsSync(folder)) scan.skip(folder, "disabled", reason);
+    return [];
+  };
+  const noSkills = settings.isOn("skills.enabled", true) ? undefined : "skills.enabled is false";
+  const noCommands = settings.usesFolderTrust ? distrust : undefined;
+  const skillsUnder = (root: string, scope: Entry["scope"], reason?: string): Claim[] =>
+    [".gemini/skills", ".agents/skills"].flatMap((name) =>
+      from(join(root, name), reason, (folder) => skillsIn(scan, folder, settings, { source: "skill", scope })),
+    );
+  const commandsUnder = (root: string, scope: Entry["scope"], reason?: string): Claim[] =>
+    from(join(root, ".gemini/commands"), reason, (folder) => commandsIn(scan, folder, { source: "command", scope }));
+
+  // In Gemini's order, which decides who gets which new name.
+  const claims = [
+    ...extensions.flatMap((extension) =>
+      from(join(extension.path, "skills"), noSkills, (folder) => extensionSkills(startup, folder, settings, extension)),
+    ),
+    ...skillsUnder(home, "user", noSkills),
+    ...(project ? skillsUnder(project, "project", noSkills ?? distrust) : []),
+    ...commandsUnder(home, "user"),
+    ...(project ? commandsUnder(project, "project", noCommands) : []),
+    ...extensions
+      .toSorted((a, b) => alphabetically(a.origin.extension, b.origin.extension))
+      .flatMap(({ path, origin }) =>
+        from(join(path, "commands"), noCommands, (folder) => commandsIn(scan, folder, origin)),
+      ),
+  ];
+  const isReserved = reservedNames(startup, settings);
+  return startup.entries(claims, (found, log) => renameCollisions(log, withoutReplacedSkills(log, found), isReserved));
+}

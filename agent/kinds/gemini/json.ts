@@ -1,0 +1,19 @@
+// Gemini's JSON files. None may have a BOM or a trailing comma.
+import { jsonc } from "../../discovery/libraries.ts";
+import { readText } from "../../discovery/read.ts";
+import { parseJson } from "../../discovery/settings.ts";
+import type { Startup } from "../../discovery/startup.ts";
+import { type Fields, isFields, type Parsed } from "../../discovery/values.ts";
+
+export function parseBareJson(text: string): Parsed {
+  return text.startsWith("\uFEFF") ? { fault: { message: "it starts with a BOM", line: 1 } } : parseJson(text);
+}
+
+/** A file that may hold comments, and that Gemini does not start without understanding. */
+export function readCriticalJson(startup: Startup, path: string): Fields | undefined {
+  const text = readText(startup.scan, path);
+  if (text === undefined) return undefined;
+  const plain = parseBareJson(text);
+  const { value, fault } = plain.fault ? parseBareJson(jsonc().stripComments(text, " ")) : plain;
+  return isFields(value) ? value : startup.fail(path, fault?.message ?? "it does not hold an object", fault?.line);
+}

@@ -1,0 +1,74 @@
+// Gemini's layers of settings, of which the project's counts only if the others let it be trusted.
+import { statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { hasFlag } from "../../discovery/arguments.ts";
+import { foldersUpTo, realPath } from "../../discovery/paths.ts";
+import type { Startup } from "../../discovery/startup.ts";
+import { asFields, asStrings, type Fields, scalarText } from "../../discovery/values.ts";
+import { itemAt } from "../../discovery/walk.ts";
+import { readCriticalJson } from "./json.ts";
+import { whyDistrusted } from "./trust.ts";
+
+const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
+const WRITABLE_BY_OTHERS = 0o022;
+
+/** Settings by dotted key, from layers of which the later win. */
+export class Settings {
+  readonly #layers: (Fields | undefined)[];
+  readonly usesFolderTrust: boolean;
+  /** In lower case. The layers' lists add up. */
+  readonly disabledSkills: ReadonlySet<string>;
+
+  constructor(layers: (Fields | undefined)[]) {
+    this.#layers = layers;
+    this.usesFolderTrust = this.isOn("security.folderTrust.enabled", true);
+    this.disabledSkills = new Set(asStrings(this.#values("skills.disabled").flat()).map((name) => name.toLowerCase()));
+  }
+
+  value(key: string): unknown {
+    return this.#values(key).findLast((value) => value !== undefined);
+  }
+
+  /** Gemini takes the string "false" for false. */
+  isOn(key: string, byDefault: boolean): boolean {
+    const value = this.value(key) ?? byDefault;
+    return Boolean(value) && scalarText(value)?.toLowerCase() !== "false";
+  }
+
+  #values(key: string): unknown[] {
+    return this.#layers.map((layer) => key.split(".").reduce<unknown>((value, name) => asFields(value)[name], layer));
+  }
+}
+
+export interface Workspace {
+  settings: Settings;
+  /** Why the working folder is not trusted. */
+  distrust?: string;
+}
+
+export function readWorkspace(startup: Startup, home: string, project: string | undefined): Workspace {
+  const { cwd, env, args } = startup.launch;
+  const systemPath = resolve(cwd, env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json"));
+  const defaultsPath = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemPath), "system-defaults.json");
+  const defaults = readSystemFile(startup, resolve(cwd, defaultsPath));
+  const system = readSystemFile(startup, systemPath);
+  const user = readCriticalJson(startup, join(home, ".gemini/settings.json"));
+  const local = project ? readCriticalJson(startup, join(project, ".gemini/settings.json")) : undefined;
+
+  // Settings are loaded before arguments are parsed, so --skip-trust comes too late for the project's.
+  const why = whyDistrusted(startup, home);
+  const isLocalRead = why(new Settings([defaults, user, system]).usesFolderTrust, false) === undefined;
+  const settings = new Settings([defaults, user, isLocalRead ? local : undefined, system]);
+  return { settings, distrust: why(settings.usesFolderTrust, hasFlag(args, "--skip-trust", "--skip-trust=true")) };
+}
+
+function readSystemFile(startup: Startup, path: string): Fields | undefined {
+  if (!itemAt(startup.scan, path)) return undefined;
+  const isRootsAlone = (step: string): boolean => {
+    const { uid, mode } = statSync(step);
+    return uid === 0 && (mode & WRITABLE_BY_OTHERS) === 0;
+  };
+  if ([...foldersUpTo(path), ...foldersUpTo(realPath(path))].every(isRootsAlone))
+    return readCriticalJson(startup, path);
+  return startup.scan.skip(path, "ignored", "someone other than root can change it");
+}

@@ -1,0 +1,68 @@
+import { recordShadowed } from "../../discovery/names.ts";
+import type { Candidate, Startup } from "../../discovery/startup.ts";
+import { asString, type Fields, scalarText } from "../../discovery/values.ts";
+import { type Item, walk } from "../../discovery/walk.ts";
+import type { ReadFrontmatter } from "./frontmatter.ts";
+import type { Place } from "./places.ts";
+
+const FIELD_TYPES = Object.entries({
+  description: "string",
+  agent: "string",
+  model: "string",
+  variant: "string",
+  subtask: "boolean",
+});
+
+/** What OpenCode's schema has against a command's optional fields. An empty value is null, and so is wrong. */
+export function fieldFault(fields: Fields): { key: string; message: string } | undefined {
+  const wrong = FIELD_TYPES.find(([key, type]) => fields[key] !== undefined && typeof fields[key] !== type);
+  return wrong && { key: wrong[0], message: `${wrong[0]} is not a ${wrong[1]}` };
+}
+
+/** Every `.md` file under a config folder's `command` and `commands`. */
+export function markdownCommands(startup: Startup, folder: Place, readFrontmatter: ReadFrontmatter): Candidate[] {
+  const { scan } = startup;
+  const commands = new Map<string, Candidate>();
+  for (const file of ["command", "commands"].flatMap((name) => walk(scan, `${folder.path}/${name}`))) {
+    const command = readCommand(startup, file, folder.scope, readFrontmatter);
+    if (!command) continue;
+    // Within one folder nothing is inherited.
+    const earlier = commands.get(command.name);
+    if (earlier) recordShadowed(scan, earlier, command);
+    commands.set(command.name, command);
+  }
+  return [...commands.values()];
+}
+
+function readCommand(
+  startup: Startup,
+  file: Item,
+  scope: Place["scope"],
+  read: ReadFrontmatter,
+): Candidate | undefined {
+  const { path } = file;
+  if (!path.endsWith(".md")) return startup.scan.skip(path, "ignored", "its name does not end in .md");
+  const markdown = read(file);
+  if (!markdown) return undefined;
+  const { fields, frontmatter = "" } = markdown;
+  const fault = fieldFault(fields);
+  if (fault) {
+    const index = frontmatter.split("\n").findIndex((line) => line.startsWith(fault.key));
+    return startup.fail(path, fault.message, index === -1 ? undefined : index + 2);
+  }
+  const name = fields.name === undefined ? nameOf(file) : nameFrom(fields.name);
+  if (name === "__proto__") return startup.scan.skip(path, "ignored", "OpenCode loses a command of this name");
+  return { name, description: asString(fields.description), source: "command", scope, path };
+}
+
+/** A file called just `.md` has no extension to lose. */
+function nameOf({ relative }: Item): string {
+  const path = relative.replaceAll("\\", "/");
+  return path === ".md" || path.endsWith("/.md") ? path : path.slice(0, -".md".length);
+}
+
+/** JavaScript's text for the value. That of a date or a map has spaces, so it is no name anyway. */
+function nameFrom(value: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => scalarText(item) ?? " ").join();
+  return value === null ? "null" : (scalarText(value) ?? "");
+}

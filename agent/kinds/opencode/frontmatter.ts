@@ -1,0 +1,47 @@
+import { type Dialect, GRAY_MATTER, type Markdown, readMarkdown } from "../../discovery/frontmatter.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import type { Item } from "../../discovery/walk.ts";
+
+/** With a `fault`, the file counts as having no frontmatter. Undefined if it is dropped, which is recorded. */
+export type ReadFrontmatter = (file: Item) => Markdown | undefined;
+
+/** The second try is stricter about the fences than the first. */
+const REPAIRED: Dialect = {
+  open: /^---\r?\n/,
+  close: GRAY_MATTER.close,
+  keepsBom: true,
+  parse: (text) => GRAY_MATTER.parse(repair(text)),
+};
+
+/**
+ * OpenCode parses faulty YAML a second time, repaired. Its parser remembers each text before parsing it, so one that
+ * it has failed on before, because the repair changed nothing or another file is the same, comes back as empty.
+ */
+export function frontmatterReader(scan: Scan): ReadFrontmatter {
+  const failedBefore = new Set<string>();
+  return (file) => {
+    const first = readMarkdown(scan, file, GRAY_MATTER);
+    if (!first?.fault) return first;
+    const block = first.frontmatter?.replace(/\r$/, "") ?? "";
+    if (repair(block) === block) return first;
+
+    const second = readMarkdown(scan, file, REPAIRED);
+    if (second?.frontmatter === undefined) return first;
+    const text = `${second.frontmatter}\n---\n${second.body}`;
+    if (failedBefore.has(text)) return first;
+    failedBefore.add(text);
+    return second.fault ? scan.skip(file.path, "broken", first.fault.message, first.fault.line) : second;
+  };
+}
+
+/** Turns each top-level, unquoted value that holds a colon into a literal block. CRLF becomes LF on the way. */
+function repair(block: string): string {
+  return block
+    .split(/\r?\n/)
+    .map((line) => {
+      const [start, key] = /^([A-Za-z_]\w*)\s*:/.exec(line) ?? [];
+      const value = start ? line.slice(start.length).trim() : "";
+      return value.includes(":") && !/^["']/.test(value) ? `${key}: |-\n  ${value}` : line;
+    })
+    .join("\n");
+}
