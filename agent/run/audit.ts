@@ -31,6 +31,6 @@ export function audit({ device, pane, action, name, ...result }: AuditLine): voi
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= MAX_AUDIT_BYTES) renameSync(path, `${path}.1`);
     appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: 0o600 });
   } catch (error) {
-    log("audit failed", { reason: messageOf(error) });
+    log("audit_failed", { reason: messageOf(error) });
   }
 }

@@ -76,7 +76,7 @@ export class KeyRecord {
       else if (result.extras.may_have_typed) this.#write({ failure: Failure.parse(result.body) });
       else rmSync(this.path, { force: true });
     } catch (error) {
-      log("outcome not recorded", { reason: messageOf(error) });
+      log("outcome_not_recorded", { reason: messageOf(error) });
     }
   }
 

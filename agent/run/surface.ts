@@ -1,25 +1,30 @@
+import { messageOf } from "../../shared/errors.ts";
 import { canonicalBuiltin } from "../../shared/slash/reserved.ts";
+import { vetted } from "../delivery/hazards.ts";
 import { recordShadowed } from "../discovery/names.ts";
 import { Scan } from "../discovery/scan.ts";
-import type { Entry, Launch } from "../kinds/kind.ts";
-import { findKind } from "../kinds/registry.ts";
+import type { Entry, Kind, Launch } from "../kinds/kind.ts";
+import { KINDS } from "../kinds/registry.ts";
 import type { Found } from "../listing/native.ts";
 import { sortEntries } from "../listing/order.ts";
 import type { Settings } from "../state/config.ts";
 import { type Catalogue, newConversation, readCatalogue } from "./catalogue.ts";
 import { askServers } from "./mcp/prompts.ts";
 import { reachablePrompts } from "./mcp/reachable.ts";
+import { isWorkspace, type WorkspaceCommand } from "./workspace/discover.ts";
 
 /** All that slashwire can run, each name as the entry that would answer to it. With no kind, what works in all kinds. */
 export async function listRunner(kind: string | undefined, launch: Launch, settings: Settings): Promise<Found> {
   const catalogue = readCatalogue(kind, launch, settings);
+  const kinds = KINDS.filter(({ name }) => kind === undefined || name === kind);
   // Nothing is typed into an agent whose screen slashwire cannot read.
-  if (kind !== undefined && !findKind(kind))
-    return { entries: catalogue.entries.filter(isHelp), skipped: [], cut: false };
+  if (kinds.length === 0) return { entries: catalogue.entries.filter(isHelp), skipped: [], cut: false };
 
   const scan = new Scan();
-  const canClear = kind === undefined || newConversation(kind, catalogue) !== undefined;
-  const commands = winners(scan, catalogue).filter((entry) => entry.source !== "reserved" || isHelp(entry) || canClear);
+  const commands = winners(scan, catalogue).filter((entry) => {
+    if (isWorkspace(entry)) return isSafeToType(scan, entry, kinds);
+    return entry.source !== "reserved" || isHelp(entry) || kind === undefined || newConversation(kind, catalogue);
+  });
   const prompts = reachablePrompts(scan, await Promise.all(askServers(settings.mcp_servers)), catalogue.names);
   return {
     entries: sortEntries([...commands, ...prompts]),
@@ -39,4 +44,13 @@ function winners(scan: Scan, { entries, names }: Catalogue): Entry[] {
     const aliases = entry.aliases?.filter((alias) => names.exactly(alias) === entry);
     return aliases ? { ...entry, aliases } : entry;
   });
+}
+
+function isSafeToType(scan: Scan, { body, path }: WorkspaceCommand, kinds: Kind[]): boolean {
+  try {
+    for (const kind of kinds) vetted(kind, { type: "prompt", text: body });
+    return true;
+  } catch (error) {
+    return scan.skip(path, "broken", messageOf(error)) ?? false;
+  }
 }

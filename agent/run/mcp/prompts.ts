@@ -37,7 +37,7 @@ async function ask(serverName: string, server: McpServer): Promise<Offer> {
     return { serverName, prompts: prompts.map((prompt) => toEntry(prompt, serverName, server)) };
   } catch (error) {
     // The message may quote a URL that holds a token, so only `--explain` shows it.
-    log("mcp server failed", { server: serverName });
+    log("mcp_server_failed", { server: serverName });
     return { serverName, prompts: [], failure: messageOf(error) };
   }
 }

@@ -19,6 +19,7 @@ const MAX_TOTAL_LENGTH = 32 * 1024 * 1024;
 
 export interface WorkspaceCommand extends Entry, Template {
   source: "workspace";
+  path: string;
   repository?: Repository;
 }
 
@@ -74,7 +75,6 @@ function load(scan: Scan, name: string, file: Item, { repository }: Folder): Wor
   const template = parseTemplate(text);
   const { body } = template;
   if (body === "") return scan.skip(path, "broken", "it has no text, or its frontmatter is not closed");
-  if (/[^\P{Cc}\n\t]/u.test(body)) return scan.skip(path, "broken", "it holds a control character");
   // A token that expands to nothing can join two harmless halves into a path.
   const fault = repository && (mentionFault(body, repository) ?? mentionFault(expand(body, ""), repository));
   if (fault) return scan.skip(path, "ignored", fault);
