@@ -28,10 +28,9 @@ export function materialise(root, { files = {}, git = [], cwd = "project", env =
   return { cwd: join(root, cwd), args: args.map(fill), env: { HOME, ...Object.fromEntries(variables) } };
 }
 
-/** What slashwire finds on disk. A pane passes on only the variables that the kind declares, and so does this. */
+/** What slashwire finds on disk. */
 export function discovered(kind, launch) {
-  const env = Object.fromEntries(Object.entries(launch.env).filter(([name]) => kind.variables.includes(name)));
-  return listNative(kind.name, { ...launch, env }).entries.filter(({ source }) => source !== "builtin");
+  return listNative(kind.name, launch).entries.filter(({ source }) => source !== "builtin");
 }
 
 /** Both lists in a form for `toEqual`: sorted, white space folded, and with only the fields that `expected` reports. */

@@ -12,5 +12,12 @@ for (const kind of KINDS) {
         expect(ours, recorded.why).toEqual(theirs);
       });
     }
+
+    test("declares every variable that steers a case, so that a pane passes it on", () => {
+      const steering = readCases(kind.name).flatMap(({ env = {}, files }) =>
+        Object.keys(env).filter((name) => !JSON.stringify(files).includes(`{env:${name}}`)),
+      );
+      expect(kind.variables).toEqual(expect.arrayContaining(steering));
+    });
   });
 }

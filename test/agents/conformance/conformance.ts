@@ -1,6 +1,6 @@
 // Holds one kind's lister against its real binary. SEED and LAYOUTS choose other random layouts, or more.
-import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import * as fc from "fast-check";
+import { beforeAll, describe, expect, test } from "vitest";
 import { findKind } from "../../../agent/kinds/registry.ts";
 import { comparable, discovered, materialise, readCases } from "../../support/cases.ts";
 import { tempFolder } from "../../support/files.ts";
@@ -26,17 +26,21 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
 
   // Each layout is a test of its own, and is not shrunk: one run shows every difference, in a bounded time.
   const seed = Number(process.env.SEED ?? 1);
+  const numRuns = Number(process.env.LAYOUTS ?? count);
   describe(`${kindName} and slashwire agree, seed ${seed}`, () => {
-    fc.sample(layouts, { seed, numRuns: Number(process.env.LAYOUTS ?? count) }).forEach((layout, index) => {
+    const sample = [];
+    beforeAll(async () => void sample.push(...(await fc.sample(layouts, { seed, numRuns }))));
+
+    for (let index = 0; index < numRuns; index++) {
       test.concurrent(`layout ${index}`, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
-        const launch = materialise(root, layout);
+        const launch = materialise(root, sample[index]);
         const answer = (await ask(launch, root)).map((command) =>
           Object.fromEntries(Object.entries(command).filter(([field]) => field === "name" || fields.includes(field))),
         );
         const [ours, theirs] = comparable(discovered(kind, launch), answer);
-        expect(ours, `- ${kindName}, + slashwire, in the layout ${JSON.stringify(layout)}\n`).toEqual(theirs);
+        expect(ours, `- ${kindName}, + slashwire, in the layout ${JSON.stringify(sample[index])}\n`).toEqual(theirs);
       });
-    });
+    }
   });
 }
