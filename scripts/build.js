@@ -21,6 +21,8 @@ await Promise.all([
     entryPoints: { slashwire: "agent/main.ts" },
     platform: "node",
     target: "node20",
+    // It reads `__filename`, which an ES module lacks.
+    external: ["write-file-atomic"],
     // Each command loads only its own chunks, which keeps start-up short.
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",

@@ -38,14 +38,26 @@ export async function ifAlive(
   }
 }
 
-/** Makes this machine an owner and a host, keeping each of its `previous` tokens that still works. */
-export async function becomeOwner(ownerCode: Access, name: string, previous?: Enrolment): Promise<Required<Enrolment>> {
+/**
+ * Makes this machine an owner and a host, keeping each of its `previous` tokens that still works.
+ * `attempt` may retry a step. The owner code works once, so the whole cannot be retried.
+ */
+export async function becomeOwner(
+  ownerCode: Access,
+  name: string,
+  previous?: Enrolment,
+  attempt: (step: () => Promise<string>) => Promise<string> = (step) => step(),
+): Promise<Required<Enrolment>> {
   const { url } = ownerCode;
   const kept = previous?.name === name ? previous : undefined;
-  const owner_token =
-    (await ifAlive(url, kept?.owner_token, "members")) ?? (await callHub(ownerCode, "claim", { name })).token;
-  const host_token =
-    (await ifAlive(url, kept?.host_token, "host")) ??
-    (await enrol({ url, token: owner_token }, { role: "host", name })).token;
+  const owner_token = await attempt(
+    async () =>
+      (await ifAlive(url, kept?.owner_token, "members")) ?? (await callHub(ownerCode, "claim", { name })).token,
+  );
+  const host_token = await attempt(
+    async () =>
+      (await ifAlive(url, kept?.host_token, "host")) ??
+      (await enrol({ url, token: owner_token }, { role: "host", name })).token,
+  );
   return { url, name, host_token, owner_token };
 }

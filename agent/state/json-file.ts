@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { messageOf } from "../../shared/errors.ts";
 import { describeIssue } from "../../shared/validate.ts";
+import { parseJson } from "../discovery/settings.ts";
 import { UserError } from "../user-error.ts";
 
 /** The `format` key of a stored file. */
@@ -13,7 +14,9 @@ export const formatVersion = <V extends number>(version: V): z.ZodMiniLiteral<V>
 /** The file's content, or undefined if there is no such file. */
 export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): z.infer<S> | undefined {
   if (!existsSync(path)) return undefined;
-  const result = z.safeParse(schema, parse(path));
+  const { value, fault } = parseJson(read(path));
+  if (fault) throw new UserError(`${path}: ${fault.message}${fault.line ? ` at line ${fault.line}` : ""}`);
+  const result = z.safeParse(schema, value);
   if (!result.success) throw new UserError(`${path}: ${describeIssue(result.error)}`);
   return result.data;
 }
@@ -24,11 +27,10 @@ export function writeJsonFile(path: string, value: unknown): void {
   writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
 }
 
-function parse(path: string): unknown {
+function read(path: string): string {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    return readFileSync(path, "utf8");
   } catch (error) {
-    // The parser quotes the text near the fault, which may be a token.
-    throw new UserError(`${path}: ${messageOf(error).replace(/, (\.\.\.)?".*/s, " in JSON")}`);
+    throw new UserError(`${path}: ${messageOf(error)}`);
   }
 }

@@ -19,8 +19,8 @@ export function machine(root, onEnd, variables = {}) {
   };
 
   /** Starts a command and leaves it running. */
-  function start(args, { cwd = root } = {}) {
-    const child = spawn(productNode, [builtFile("slashwire.js"), ...args], { cwd, env, stdio: "pipe" });
+  function start(args, { cwd = root, node = productNode } = {}) {
+    const child = spawn(node, [builtFile("slashwire.js"), ...args], { cwd, env, stdio: "pipe" });
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError } from "../../shared/errors.ts";
+import { HUB_ROUTES } from "../../shared/hub-routes.ts";
+import { parseInput } from "../../shared/validate.ts";
+import { checkUpload, ensureSigningSecret, upload } from "../deploy/wrangler.ts";
+import { becomeOwner, machineName } from "../link/enrol.ts";
+import { Unreachable } from "../link/hub-client.ts";
+import { newSecret } from "../link/secret.ts";
+import { readConfig } from "../state/config.ts";
+import { type JoinOptions, settle } from "./join.ts";
+import { print } from "./output.ts";
+
+interface DeployOptions extends JoinOptions {
+  name?: string;
+  dryRun?: boolean;
+}
+
+const RETRY_MS = 2_000;
+/** Three minutes: a new workers.dev name is slow to reach DNS. */
+const ATTEMPTS = 90;
+
+export async function deploy(options: DeployOptions): Promise<void> {
+  const previous = readConfig().relay;
+  const { name } = parseInput(HUB_ROUTES.claim.input, { name: options.name ?? previous?.name ?? machineName() });
+  if (options.dryRun) {
+    checkUpload();
+    print(options, { dry_run: true }, () => ["The Worker is ready to deploy. Nothing was changed."]);
+    return;
+  }
+
+  const ownerCode = newSecret();
+  const url = upload(ownerCode);
+  ensureSigningSecret();
+  const relay = await becomeOwner(
+    { url, token: ownerCode },
+    name,
+    previous?.url === url ? previous : undefined,
+    onceLive,
+  );
+  settle(relay, options, ["slashwire service install", "slashwire pair phone"]);
+}
+
+/** For a while after an upload, some of Cloudflare's servers have no Worker, or the one with the old secrets. */
+async function onceLive<T>(step: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await step();
+    } catch (error) {
+      const mayPass =
+        error instanceof Unreachable ||
+        (error instanceof ApiError && (error.code === "unauthorized" || error.status >= 500));
+      if (!mayPass || attempt === ATTEMPTS) throw error;
+      if (attempt === 1) console.error("Waiting for the Worker to go live.");
+      await sleep(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { hostJob } from "../service/job.ts";
+import { launchd } from "../service/launchd.ts";
+import { systemd } from "../service/systemd.ts";
+import { requireEnrolment } from "../state/config.ts";
+import { UserError } from "../user-error.ts";
+import { type JsonOption, print } from "./output.ts";
+
+export function service(action: "install" | "uninstall", options: JsonOption): void {
+  const manager = process.platform === "darwin" ? launchd : systemd;
+  const file = manager.file();
+  if (action === "install") requireEnrolment();
+
+  // An install stops the old one too, so that it picks up a new version or a new token.
+  failureOf(manager.stop());
+  if (action === "uninstall") {
+    rmSync(file, { force: true });
+    print(options, { file, installed: false }, () => [`Stopped the service and removed ${file}.`]);
+    return;
+  }
+
+  mkdirSync(dirname(file), { recursive: true });
+  // A proxy's address may hold a password.
+  writeFileAtomic.sync(file, manager.render(hostJob()), { mode: 0o600 });
+  for (const command of manager.start()) {
+    const failure = failureOf(command);
+    if (failure === undefined) continue;
+    throw new UserError(
+      `Wrote ${file}, but \`${command.join(" ")}\` failed: ${failure}\nWithout a service manager, keep \`slashwire connect\` running.`,
+    );
+  }
+  print(options, { file, installed: true }, () => [
+    `The host agent now runs as a service: ${file}`,
+    ...manager.notes(),
+  ]);
+}
+
+function failureOf([program = "", ...args]: string[]): string | undefined {
+  const { status, stderr, error } = spawnSync(program, args, { encoding: "utf8" });
+  return status === 0 ? undefined : (error?.message ?? stderr.trim());
+}
