@@ -6,8 +6,8 @@ import type { Pane } from "../panes/pane.ts";
 import { vetted } from "./hazards.ts";
 import { withKeyboard } from "./keyboard.ts";
 import { refusalFor, requireKind } from "./refusals.ts";
-import { isStale, notLoaded, reload } from "./reload.ts";
-import type { Submission, Tui } from "./tui.ts";
+import { isStale, reloadAndWriteName } from "./reload.ts";
+import { isBuiltin, type Submission, type Tui } from "./tui.ts";
 import { Typist } from "./typist.ts";
 import { settled, watch } from "./view.ts";
 
@@ -50,7 +50,7 @@ export async function deliver(
 
 function queues(tui: Tui, submission: Submission): boolean {
   if (submission.type === "prompt") return true;
-  return tui.queuesCommands && submission.entry.source !== "builtin" && !isStale(tui, submission.entry);
+  return tui.queuesCommands && !isBuiltin(submission.entry) && !isStale(tui, submission.entry);
 }
 
 async function requireReady(pane: Pane, isQueued: boolean): Promise<void> {
@@ -61,9 +61,8 @@ async function requireReady(pane: Pane, isQueued: boolean): Promise<void> {
 
 async function writeLoadedName(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
   if (!isStale(tui, entry) && (await typist.writeName(entry))) return;
-  if (entry.source === "builtin") {
+  if (isBuiltin(entry)) {
     throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name} at the moment. Nothing was run.`);
   }
-  await reload(pane, tui, typist, entry);
-  if (!(await typist.writeName(entry))) throw notLoaded(entry);
+  await reloadAndWriteName(pane, tui, typist, entry);
 }

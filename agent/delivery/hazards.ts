@@ -1,7 +1,7 @@
 // Text that an agent would take for more than text.
 import { ApiError } from "../../shared/errors.ts";
-import type { Kind } from "../kinds/kind.ts";
-import type { Submission } from "./tui.ts";
+import type { Entry, Kind } from "../kinds/kind.ts";
+import { isBuiltin, type Submission } from "./tui.ts";
 
 /** One of these could end the paste early, and the rest would arrive as keys. */
 const CONTROL = /[^\P{Cc}\n\t]/u;
@@ -17,7 +17,14 @@ export function vetted(kind: Kind, submission: Submission): Submission {
 
   const hazard = commonHazard(kind, seen) ?? kind.tui.hazardIn?.(seen);
   if (hazard) throw new ApiError("unsafe_text", hazard);
+  if (typed.type === "command") requireFittingArguments(kind, typed.entry, typed.args);
   return typed;
+}
+
+function requireFittingArguments({ tui }: Kind, entry: Entry, args: string): void {
+  const { refusesArguments, needsArguments } = tui.mannerOf(entry);
+  if (args && refusesArguments) throw new ApiError("bad_request", `/${entry.name} takes no arguments.`);
+  if (!args && needsArguments) throw new ApiError("bad_request", `/${entry.name} needs: ${entry.argument_hint}`);
 }
 
 function mapText(submission: Submission, change: (text: string) => string): Submission {
@@ -40,10 +47,10 @@ function commonHazard(kind: Kind, submission: Submission): string | undefined {
   // Built-ins such as /plan submit their arguments as a prompt, and Claude Code runs a row of commands together.
   const { entry, args } = submission;
   if (/\s/.test(entry.name)) return "A name with white space in it cannot be typed. Rename its file.";
-  if (entry.source === "builtin" && args.startsWith("!")) {
+  if (isBuiltin(entry) && args.startsWith("!")) {
     return "A built-in's arguments cannot start with !, which could run them in a shell.";
   }
-  const names = entry.source === "builtin" ? args : (/^(\/\s*\S+\s*)+/.exec(args)?.[0] ?? "");
+  const names = isBuiltin(entry) ? args : (/^(\/\s*\S+\s*)+/.exec(args)?.[0] ?? "");
   const omitted = omittedAmong(kind, names);
   return omitted && `The arguments could run /${omitted}, which is never run from afar. Put it in quotes.`;
 }

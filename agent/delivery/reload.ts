@@ -12,9 +12,9 @@ import type { Tui } from "./tui.ts";
 import type { Typist } from "./typist.ts";
 import { settled, watch } from "./view.ts";
 
-const RELOAD_MS = 8_000;
-/** OpenCode shows nothing when it has reloaded. */
-const SIGNAL_MS = 1_500;
+const RELOAD_MS = 10_000;
+/** Nothing shows that a signal has arrived, and a name that the new file takes over is in the popup already. */
+const SIGNAL_MS = 1_000;
 
 export function isStale({ watchLagMs }: Tui, { needs_reload, path }: Entry): boolean {
   if (needs_reload) return true;
@@ -22,8 +22,13 @@ export function isStale({ watchLagMs }: Tui, { needs_reload, path }: Entry): boo
   return Date.now() - (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < watchLagMs;
 }
 
-/** Leaves the agent idle, with an empty composer. */
-export async function reload(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
+/** Types the name of a file that the agent has not read, after making it do so. */
+export async function reloadAndWriteName(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
+  await reload(pane, tui, typist, entry);
+  if (!(await typist.writeName(entry, RELOAD_MS))) throw notLoaded(entry);
+}
+
+async function reload(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
   const way = tui.reloadFor?.(entry);
   if (!way) throw notLoaded(entry);
   await requireIdle(pane, 0);
@@ -46,11 +51,8 @@ export async function reload(pane: Pane, tui: Tui, typist: Typist, entry: Entry)
   await requireIdle(pane, RELOAD_MS);
 }
 
-export function notLoaded({ name }: Entry): ApiError {
-  return new ApiError(
-    "needs_reload",
-    `The agent has not loaded ${name}, and a reload does not help. Restart the agent.`,
-  );
+function notLoaded({ name }: Entry): ApiError {
+  return new ApiError("needs_reload", `The running agent has not loaded ${name}, and cannot be made to. Restart it.`);
 }
 
 async function requireIdle(pane: Pane, limitMs: number): Promise<void> {

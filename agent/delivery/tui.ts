@@ -30,6 +30,10 @@ export interface Manner {
   confirmsName: boolean;
   /** Without arguments it runs from the popup, which a space would close. */
   runsFromPopup?: boolean;
+  /** With arguments it would go to the model as prose. */
+  refusesArguments?: boolean;
+  /** Without arguments it would only list its subcommands, and stay in the composer. */
+  needsArguments?: boolean;
 }
 
 /** All that delivery needs to know about one agent's terminal interface. */
@@ -47,10 +51,15 @@ export interface Tui {
   enterDelayMs?: number;
   /** Whether a busy agent queues a file's command. All queue prompts, and none queues every built-in. */
   queuesCommands: boolean;
-  /** What makes it read the entry's file: a built-in to type, or a signal. */
-  reloadFor?(entry: Entry): { name: string; args: string } | "SIGUSR2";
+  /** What makes it read the entry's file: a built-in to type, a signal, or nothing short of a restart. */
+  reloadFor?(entry: Entry): { name: string; args: string } | "SIGUSR2" | undefined;
   /** For an agent that watches its files: how long a change may go unnoticed. */
   watchLagMs?: number;
   /** The names of the built-in that starts a new conversation. */
   newConversation: string[];
+}
+
+/** Part of the program itself. Codex's bundled skills are listed as built-ins too, but are typed like any skill. */
+export function isBuiltin({ source, trigger }: Entry): boolean {
+  return source === "builtin" && !trigger;
 }

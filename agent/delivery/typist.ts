@@ -10,7 +10,7 @@ import { look, watch } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to show what it was sent. */
 const ECHO_MS = 5_000;
-const RECOGNITION_MS = 2_000;
+const RECOGNITION_MS = 3_000;
 const BACKSPACES_PER_LOOK = 20;
 
 /** Writes one message into an empty composer, and checks the screen after every step. */
@@ -29,12 +29,12 @@ export class Typist {
   }
 
   /** False if the agent does not know the name. The composer is then empty again. */
-  async writeName(entry: Entry): Promise<boolean> {
+  async writeName(entry: Entry, patienceMs = RECOGNITION_MS): Promise<boolean> {
     await this.#write(`${entry.trigger ?? "/"}${entry.name}`);
     if (!this.#tui.mannerOf(entry).confirmsName) return true;
 
     const knows = ({ popup, recognized }: Composer): boolean => [popup, recognized].includes(entry.name);
-    if (knows(await this.#expectOurs(RECOGNITION_MS, knows))) return true;
+    if (knows(await this.#expectOurs(patienceMs, knows))) return true;
     if (await this.#erase()) return false;
     throw await this.#giveUp(new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`));
   }
@@ -47,7 +47,7 @@ export class Typist {
 
   /** A space closes the popup for `@file`, and disarms a last backslash (a newline) and a lone `?` or digit (shortcuts). */
   writeText(text: string): Promise<void> {
-    return this.#write(/[@$/]|\\$|^.$/.test(lastWordOf(text)) ? `${text} ` : text);
+    return this.#write(text.length === 1 || /[@$/]|\\$/.test(lastWordOf(text)) ? `${text} ` : text);
   }
 
   /** Presses Enter once, and waits for the agent to take the text. */
@@ -93,10 +93,15 @@ export class Typist {
     );
     if (reading.state === "composer" && this.#isOurs(reading)) return reading;
 
-    const wasDropped = this.#isOurs(reading, this.#pastes.slice(0, -1));
-    if (wasDropped) this.#pastes.pop();
-    const refusal = wasDropped ? undefined : refusalFor(reading, true);
-    throw await this.#giveUp(refusal ?? new ApiError("pane_not_ready", "The prompt does not show what was pasted."));
+    // The paste may yet arrive, at an agent that is stuck for now, so nothing can be said to be removed.
+    if (this.#isOurs(reading, this.#pastes.slice(0, -1)) || reading.state === "unrecognized") {
+      this.#pastes.pop();
+      await this.#erase();
+      throw new ApiError("pane_not_ready", "The agent does not show what was pasted. Look at its screen.");
+    }
+    const refusal =
+      refusalFor(reading, true) ?? new ApiError("pane_not_ready", "The text has left the agent's prompt.");
+    throw await this.#giveUp(refusal);
   }
 
   #echoIn(reading: Reading, pastes = this.#pastes): Echo | undefined {
@@ -123,7 +128,7 @@ export class Typist {
     // Agents differ in how much one backspace removes. Next to a draft, too few are better than too many.
     const presses = echo.before
       ? echo.folds + Array.from(new Intl.Segmenter().segment(echo.literal)).length
-      : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length;
+      : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length + 1;
     const isErased = (now: Reading): boolean => now.state === "composer" && shownIn(now) === echo.before;
     const deadline = Date.now() + ECHO_MS;
     for (let pressed = 1; pressed <= presses; pressed++) {

@@ -1,14 +1,20 @@
 import { RULE, textOf, typedText } from "../../delivery/frame.ts";
-import { isBlank, type Row } from "../../delivery/rows.ts";
-import type { Reading, Submission, Tui } from "../../delivery/tui.ts";
+import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
+import { isBuiltin, type Reading, type Submission, type Tui } from "../../delivery/tui.ts";
 import type { Screen } from "../../panes/pane.ts";
 
 const MARGIN = 2;
+const TIMER = /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m;
+/** Under the popup for a skill or a file. */
+const INSERT_HINT = /^ {2}enter(\/tab)? insert/;
 const KEY_HINT = /\b(enter|esc)\b/i;
 
 export const tui: Tui = {
   read,
-  mannerOf: ({ source }) => ({ confirmsName: source === "builtin" }),
+  mannerOf: (entry) =>
+    isBuiltin(entry)
+      ? { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint }
+      : { confirmsName: false },
   hazardIn,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
@@ -27,14 +33,13 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
   const start = rows.findLastIndex(startsComposer);
   const end = rows.findIndex((row, index) => index > start && endsComposer(row, rows[start]));
   const below = end < 0 ? [] : rows.slice(end);
-  const needsAnswer = /^\[ . \] Action Required/.test(title) || below.some(offersChoice);
+  const needsAnswer = /^\[ . \] Action Required/.test(title) || below.some(offersChoice) || rows.some(isInWindow);
   if (start < 0 || needsAnswer || cursorVisible === false) return readDialog(rows, needsAnswer);
   if (rows[start]?.text.startsWith("!")) return { state: "shell" };
 
   const above = rows.slice(0, start - 1);
   const lines = rows.slice(start, end < 0 ? undefined : end).map((row) => typedText(row, MARGIN));
-  const busy =
-    /^[\u2800-\u28ff]/.test(title) || /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m.test(textOf(above.slice(-3)));
+  const busy = /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3)));
   return { state: "composer", lines, busy, popup: popupIn(above) };
 }
 
@@ -53,14 +58,24 @@ function offersChoice({ text, cells }: Row): boolean {
   return !!cells[text.search(/\benter (to )?(submit|select|confirm|accept)/i)]?.bold;
 }
 
+/** A window may float over the transcript and leave the composer in sight. No message mixes bold and faint like it. */
+function isInWindow({ text, cells }: Row): boolean {
+  const isBold = (at: number): boolean => !!cells[at]?.bold && !cells[at].dim;
+  const title = text.search(/─ \S.* ──/);
+  const hint = INSERT_HINT.test(text) ? -1 : text.search(/\besc (back|close|cancel)/);
+  return (!!cells[title]?.dim && isBold(title + 2)) || (isBold(hint) && !!cells[hint + 4]?.dim);
+}
+
 function popupIn(above: Row[]): string | undefined {
-  const list = above.slice(above.findLastIndex(isBlank) + 1);
+  const rows = INSERT_HINT.test(above.at(-1)?.text ?? "") ? above.slice(0, -2) : above;
+  const list = rows.slice(rows.findLastIndex(isBlank) + 1);
   const selected = list.findLast(({ text, cells }) => text.startsWith("› ") && cells[MARGIN]?.bold);
   return selected && /^› \/?(\S+)/.exec(selected.text)?.[1];
 }
 
 function readDialog(rows: Row[], needsAnswer: boolean): Reading {
   if (!needsAnswer && !KEY_HINT.test(textOf(rows.slice(-2)))) return { state: "unrecognized" };
-  // A dialog has no edge, and all that moves in the transcript above it is the line with the timer.
-  return { state: "dialog", rows: rows.filter(({ text }) => !/^[•◦] /.test(text)) };
+  // A dialog has no edge. In the transcript above it, a timer runs and bullets blink.
+  const still = rows.filter(({ text }) => !TIMER.test(text));
+  return { state: "dialog", rows: still.map((row) => (/^[•◦]/.test(row.text) ? rowOf(row.cells.slice(1)) : row)) };
 }

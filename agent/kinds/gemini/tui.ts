@@ -8,7 +8,11 @@ const PLACEHOLDER = /^ {2}(Type your message|Press '(i|Esc)' for)/;
 
 export const tui: Tui = {
   read,
-  mannerOf: ({ source }) => ({ confirmsName: true, runsFromPopup: source === "builtin" }),
+  mannerOf: ({ source, argument_hint = "[]" }) => ({
+    confirmsName: true,
+    runsFromPopup: source === "builtin",
+    needsArguments: source === "builtin" && !argument_hint.startsWith("["),
+  }),
   hazardIn,
   foldMarker: /\[PastedText:\d+(lines|chars)(#\d+)?\]/,
   foldLength: 501,
@@ -57,6 +61,10 @@ function popupIn(below: Row[]): string | undefined {
 
 /** A dialog is a box at the bottom. So is a tool's output, while the composer is being redrawn. */
 function readDialog(rows: Row[]): Reading {
+  // The list of sessions alone has no box.
+  const sessions = rows.findLastIndex(({ text }) => /^ Chat Sessions \(/.test(text));
+  if (sessions >= 0) return { state: "dialog", rows: rows.slice(sessions) };
+
   const box = rows.slice(
     Math.max(
       rows.findLastIndex(({ text }) => /^ ?╭/.test(text)),

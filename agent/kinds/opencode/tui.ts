@@ -1,25 +1,31 @@
-import { textOf } from "../../delivery/frame.ts";
+import { RULE, textOf } from "../../delivery/frame.ts";
 import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
 import { substitutionHazard } from "../../delivery/substitution.ts";
-import type { Reading, Submission, Tui } from "../../delivery/tui.ts";
+import type { Manner, Reading, Submission, Tui } from "../../delivery/tui.ts";
 import type { Entry } from "../kind.ts";
 
 /** These built-ins are templates, like a file's command. The others belong to the interface. */
-const TEMPLATES = ["init", "review", "customize-opencode"];
+const TEMPLATES = ["init", "review"];
+const BUNDLED_SKILL = "customize-opencode";
 
 export const tui: Tui = {
   read,
-  // The popup leaves skills out.
-  mannerOf: (entry) => ({ confirmsName: entry.source !== "skill", runsFromPopup: isInterfaceCommand(entry) }),
+  mannerOf,
   hazardIn,
   foldMarker: /\[Pasted~\d+lines\]/,
   queuesCommands: true,
-  reloadFor: () => "SIGUSR2",
+  // A reload takes seconds and shows only in the popup. A skill typed too early would go to the model as prose.
+  reloadFor: ({ source }) => (source === "skill" ? undefined : "SIGUSR2"),
   newConversation: ["new"],
 };
 
-function isInterfaceCommand({ name, source }: Entry): boolean {
-  return source === "builtin" && !TEMPLATES.includes(name);
+function mannerOf({ name, source }: Entry): Manner {
+  const isInterface = source === "builtin" && !TEMPLATES.includes(name);
+  // The popup leaves skills out.
+  const isSkill = source === "skill" || name === BUNDLED_SKILL;
+  return isSkill
+    ? { confirmsName: false }
+    : { confirmsName: true, runsFromPopup: isInterface, refusesArguments: isInterface };
 }
 
 function hazardIn(submission: Submission): string | undefined {
@@ -34,6 +40,7 @@ function hazardIn(submission: Submission): string | undefined {
 function read(rows: Row[]): Reading {
   const overlay = overlayIn(rows);
   if (overlay) return { state: "dialog", rows: overlay };
+  if (/^ Diff /.test(rows[0]?.text ?? "") && RULE.test(rows[1]?.text ?? "")) return { state: "dialog", rows };
   const bottom = rows.findLastIndex(isComposerEdge);
   return bottom < 0 ? readPanel(rows) : readComposer(rows, bottom);
 }

@@ -2,12 +2,15 @@ import { lastFrame, RULE, textOf } from "../../delivery/frame.ts";
 import type { Row } from "../../delivery/rows.ts";
 import type { Reading, Tui } from "../../delivery/tui.ts";
 
-const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape)\b/im;
+const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape|ctrl\+\w+)\b/im;
 
 export const tui: Tui = {
   read,
   // A paste opens no popup, and only an exact name runs.
-  mannerOf: () => ({ confirmsName: false }),
+  mannerOf: ({ source, argument_hint }) => ({
+    confirmsName: false,
+    refusesArguments: source === "builtin" && !argument_hint,
+  }),
   foldMarker: /\[paste#\d+(\+\d+lines|\d+chars)\]/,
   foldLength: 1_001,
   queuesCommands: true,
