@@ -1,10 +1,10 @@
 import { workerBundlePath } from "../installation.ts";
 import { becomeOwner, enrol, ifAlive, machineName } from "../link/enrol.ts";
 import { newSecret } from "../link/secret.ts";
-import { lock } from "../run/lock.ts";
 import type { Enrolment } from "../state/config.ts";
 import { statePath } from "../state/folder.ts";
 import { type LocalState, readLocalState, writeLocalState } from "../state/local.ts";
+import { lock } from "../state/lock.ts";
 import { UserError } from "../user-error.ts";
 import { startWorkerd, type Workerd } from "./workerd.ts";
 

@@ -1,12 +1,12 @@
 // A lock between this user's slashwire processes. Node has no flock, so each contender files a claim
 // and then looks for others: of two that overlap, at least one sees the other and steps back.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { statePath } from "../state/folder.ts";
+import { statePath } from "./folder.ts";
 
-/** Far longer than any run. An older claim is a dead process's, whose id has been reused. */
+/** A holder renews its claim, so an older one is a dead process's, whose id has been reused. */
 const CLAIM_LIFETIME_MS = 5 * 60_000;
 const RETRY_MS = 40;
 
@@ -15,14 +15,20 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
   const folder = statePath("locks");
   const subject = createHash("sha256").update(name).digest("hex");
   const claim = join(folder, `${subject}.${process.pid}`);
-  const release = (): void => rmSync(claim, { force: true });
+  const withdraw = (): void => rmSync(claim, { force: true });
+  const isRival = (other: string): boolean => other !== claim && other.startsWith(join(folder, subject));
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   while (!signal.aborted) {
     writeFileSync(claim, "", { mode: 0o600 });
-    if (liveClaims(folder).every((other) => other === claim || !other.startsWith(join(folder, subject))))
-      return release;
-    release();
+    if (!liveClaims(folder).some(isRival)) {
+      const renewal = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), CLAIM_LIFETIME_MS / 5).unref();
+      return () => {
+        clearInterval(renewal);
+        withdraw();
+      };
+    }
+    withdraw();
     await sleep(Math.random() * RETRY_MS);
   }
   return undefined;
