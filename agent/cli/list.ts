@@ -4,11 +4,12 @@ import type { Command, Listing, Surface } from "../../shared/listing.ts";
 import { realPath } from "../discovery/paths.ts";
 import type { Skipped } from "../discovery/scan.ts";
 import type { Launch } from "../kinds/kind.ts";
-import { findKind, KINDS } from "../kinds/registry.ts";
 import { type Found, listNative } from "../listing/native.ts";
 import { paneSurface, toListing } from "../listing/reply.ts";
 import { UserError } from "../user-error.ts";
+import { checkKind } from "./kind.ts";
 import { type JsonOption, print, table } from "./output.ts";
+import { skippedLines } from "./skipped.ts";
 
 interface ListOptions extends JsonOption {
   agent: string;
@@ -18,9 +19,7 @@ interface ListOptions extends JsonOption {
 
 export async function list(folder: string, agentArgs: string[], options: ListOptions): Promise<void> {
   const { agent, surface, explain } = options;
-  if (!findKind(agent)) {
-    throw new UserError(`Unknown agent "${agent}". Use one of: ${KINDS.map(({ name }) => name).join(", ")}.`);
-  }
+  checkKind(agent);
   const launch = { cwd: existingFolder(folder), args: agentArgs, env: process.env };
   const found = surface === "runner" ? await runnerSurface(agent, launch) : paneSurface(listNative(agent, launch));
   const listing = toListing("here", agent, found, Number.POSITIVE_INFINITY);
@@ -66,10 +65,5 @@ function clip(text: string): string {
 }
 
 function describeSkipped(skipped: Skipped[]): string[] {
-  if (skipped.length === 0) return ["", "Nothing was skipped."];
-  const lines = skipped.flatMap(({ path, line, reason, detail }) => [
-    line ? `${path}:${line}` : path,
-    `  ${reason}: ${detail}`,
-  ]);
-  return ["", "Skipped:", ...lines];
+  return skipped.length > 0 ? ["", "Skipped:", ...skippedLines(skipped)] : ["", "Nothing was skipped."];
 }

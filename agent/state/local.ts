@@ -14,10 +14,12 @@ const LocalState = z.strictObject({
 });
 export type LocalState = z.infer<typeof LocalState>;
 
+export const localStatePath = (): string => statePath("local.json");
+
 export function readLocalState(): LocalState | undefined {
-  return readJsonFile(statePath("local.json"), LocalState);
+  return readJsonFile(localStatePath(), LocalState);
 }
 
 export function writeLocalState(state: LocalState): void {
-  writeJsonFile(statePath("local.json"), state);
+  writeJsonFile(localStatePath(), state);
 }
