@@ -1,6 +1,7 @@
 import { parseLine } from "../../shared/slash/line.ts";
 import { createPanes } from "../panes/index.ts";
 import { runCommand } from "../run/command.ts";
+import { serversStopped } from "../run/mcp/prompts.ts";
 import { toRunReply } from "../run/reply.ts";
 import { readConfig } from "../state/config.ts";
 import { UserError } from "../user-error.ts";
@@ -11,6 +12,11 @@ export async function run(pane: string, line: string, options: JsonOption): Prom
   const slash = parseLine(line);
   if (!slash) throw new UserError('Expected a slash command, such as "/review the parser".');
   const host = { panes: createPanes(), settings: readConfig };
-  const outcome = await runCommand(host, { pane, command: slash.typedName, arguments: slash.args });
-  print(options, toRunReply(pane, outcome), () => outcome.text.trimEnd().split("\n"));
+  try {
+    const outcome = await runCommand(host, { pane, command: slash.typedName, arguments: slash.args });
+    print(options, toRunReply(pane, outcome), () => outcome.text.trimEnd().split("\n"));
+  } finally {
+    // An error ends the process at once, which would leave them behind.
+    await serversStopped();
+  }
 }

@@ -31,10 +31,13 @@ export function readCatalogue(kind: string | undefined, launch: Launch, settings
 
 /** The built-in that starts a new conversation, under the first of its names that no file has taken over. */
 export function newConversation(kind: string, { entries }: Catalogue): Entry | undefined {
-  const files = entries.filter(
-    ({ source, trigger }) => !["builtin", "reserved", "workspace"].includes(source) && !trigger,
-  );
+  const names = findKind(kind)?.tui.newConversation ?? [];
+  const native = entries.filter(({ source, trigger }) => source !== "reserved" && source !== "workspace" && !trigger);
+  // Neither listed nor hidden by a file: the agent was started with it turned off.
+  if (!native.some(({ name }) => names.includes(name))) return undefined;
+
+  const files = native.filter(({ source }) => source !== "builtin");
   const taken = new Set(files.flatMap(({ name, aliases = [] }) => [name, ...aliases]).map(canonicalKey));
-  const name = findKind(kind)?.tui.newConversation.find((candidate) => !taken.has(candidate));
+  const name = names.find((candidate) => !taken.has(candidate));
   return name === undefined ? undefined : { name, source: "builtin" };
 }

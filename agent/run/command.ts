@@ -68,6 +68,6 @@ function submissionOf(entry: Entry, args: string, pane: Pane, catalogue: Catalog
   if (builtin) return { type: "command", entry: builtin, args };
   throw new ApiError(
     "command_shadowed",
-    `No name is free for ${pane.kind}'s new-conversation command. Rename the files that have taken them over.`,
+    `The agent's new-conversation command is turned off, or files have taken over all its names. Rename one.`,
   );
 }

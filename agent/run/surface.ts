@@ -40,6 +40,8 @@ export function isHelp({ name, source }: Entry): boolean {
 function winners(scan: Scan, { entries, names }: Catalogue): Entry[] {
   return entries.flatMap((entry) => {
     const winner = names.exactly(entry.name) ?? entry;
+    const asSkill = `skill:${entry.name}`;
+    if (winner !== entry && names.exactly(asSkill) === entry) return { ...entry, name: asSkill, trigger: undefined };
     if (winner !== entry) return recordShadowed(scan, entry, winner) ?? [];
     const aliases = entry.aliases?.filter((alias) => names.exactly(alias) === entry);
     return aliases ? { ...entry, aliases } : entry;

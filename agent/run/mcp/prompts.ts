@@ -6,6 +6,8 @@ import { log } from "../../log.ts";
 import type { McpServer, Settings } from "../../state/config.ts";
 
 export interface McpPrompt extends Entry {
+  /** As the server spells it. */
+  remoteName: string;
   serverName: string;
   server: McpServer;
   parameters: NonNullable<Prompt["arguments"]>;
@@ -31,6 +33,11 @@ export function askServers(servers: Settings["mcp_servers"]): Promise<Offer>[] {
   });
 }
 
+/** Resolves once the servers that were asked have been stopped. */
+export async function serversStopped(): Promise<void> {
+  await Promise.all(underWay.values());
+}
+
 async function ask(serverName: string, server: McpServer): Promise<Offer> {
   try {
     const prompts = await (await import("./client.ts")).listPrompts(server);
@@ -45,7 +52,9 @@ async function ask(serverName: string, server: McpServer): Promise<Offer> {
 function toEntry(prompt: Prompt, serverName: string, server: McpServer): McpPrompt {
   const parameters = prompt.arguments ?? [];
   return {
-    name: prompt.name,
+    // A slash line could carry none of these in a name.
+    name: prompt.name.replace(/[\s\p{C}]+|^\/|:$|^$/gu, "-"),
+    remoteName: prompt.name,
     description: prompt.description ?? prompt.title,
     argument_hint: parameters.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`)).join(" "),
     source: "mcp",
@@ -58,7 +67,7 @@ function toEntry(prompt: Prompt, serverName: string, server: McpServer): McpProm
 /** The prompt's text. Arguments that it does not declare follow it, as with a template that has no token. */
 export async function fetchPrompt(prompt: McpPrompt, args: string): Promise<string> {
   const values = assign(prompt, args);
-  const { messages } = await (await import("./client.ts")).getPrompt(prompt.server, prompt.name, values);
+  const { messages } = await (await import("./client.ts")).getPrompt(prompt.server, prompt.remoteName, values);
   const isDialogue = messages.some(({ role }) => role !== "user");
   const texts = messages.map(({ role, content }) => `${isDialogue ? `${role}: ` : ""}${textOf(content)}`);
   if (texts.join("").trim() === "") throw new Error("the prompt is empty");

@@ -1,4 +1,4 @@
-import { canonicalKey, parseLine } from "../../../shared/slash/line.ts";
+import { canonicalKey } from "../../../shared/slash/line.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { log } from "../../log.ts";
 import { configPath } from "../../state/config.ts";
@@ -17,9 +17,7 @@ export function reachablePrompts(scan: Scan, offers: Offer[], commands: Names): 
     if (failure !== undefined) scan.skip(place, "broken", failure);
     for (const prompt of prompts) {
       const { name } = prompt;
-      if (parseLine(`/${name}`)?.typedName !== name) {
-        scan.skip(place, "ignored", `the prompt "${name}" cannot be typed after a slash`);
-      } else if (hidden.has(canonicalKey(name)) || reachable.has(name)) {
+      if (hidden.has(canonicalKey(name)) || reachable.has(name)) {
         const winner = reachable.has(name) ? "an earlier server's prompt" : "a command";
         warn(prompt, winner);
         scan.skip(place, "shadowed", `/${name} is ${winner}`);

@@ -1,7 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { thisMachine } from "../../panes/machine.ts";
 import type { McpServer } from "../../state/config.ts";
 import { statePath } from "../../state/folder.ts";
+
+/** The SDK would wait 4 s, which takes a listing past its deadline. */
+const GRACE_MS = 1_000;
 
 const running = new Set<ServerProcess>();
 
@@ -28,7 +32,7 @@ export class ServerProcess extends StdioClientTransport {
   async #stop(): Promise<void> {
     const family = this.pid ? await familyOf(this.pid) : [];
     for (const pid of family) kill(pid, "SIGTERM");
-    await super.close();
+    await Promise.race([super.close(), sleep(GRACE_MS, undefined, { ref: false })]);
     for (const pid of family) kill(pid, "SIGKILL");
     running.delete(this);
   }

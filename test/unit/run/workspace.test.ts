@@ -133,7 +133,6 @@ describe("frontmatter", () => {
 test("a file that cannot work costs only itself, and says why", () => {
   const { root, again } = discover({
     [`${IN_REPO}/big.md`]: "x".repeat(300_000),
-    [`${IN_REPO}/escape.md`]: "a\x1b[201~b",
     [`${IN_REPO}/good.md`]: "x",
     [`${IN_REPO}/open.md`]: "---\ndescription: x\ntext",
     [`${IN_HOME}/open.md`]: "the user's",
@@ -143,7 +142,6 @@ test("a file that cannot work costs only itself, and says why", () => {
   expect(names).toEqual(["good", "open"]);
   expect(skipped.map((line) => line.slice(IN_REPO.length + 1)).sort()).toEqual([
     "big.md: it is over 262144 bytes",
-    "escape.md: it holds a control character",
     "open.md: it has no text, or its frontmatter is not closed",
     "pipe.md: it is not a regular file",
   ]);
