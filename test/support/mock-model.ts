@@ -64,6 +64,14 @@ export async function startMockModel(onEnd) {
   };
 }
 
+/** Variables that send whatever is bound for the outside to the mock at `url`, which refuses it. */
+export const confinedTo = (url) => ({
+  HTTP_PROXY: url,
+  HTTPS_PROXY: url,
+  NO_PROXY: "127.0.0.1,localhost",
+  GIT_ALLOW_PROTOCOL: "file",
+});
+
 /** The prose and tool output of some messages, without their roles, types and ids. */
 function textsIn(value) {
   if (typeof value !== "object" || value === null) return [];

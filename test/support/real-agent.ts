@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { agentProgram } from "../agents/install.ts";
 import { writeFiles } from "./files.ts";
-import { startMockModel } from "./mock-model.ts";
+import { confinedTo, startMockModel } from "./mock-model.ts";
 import { SETUPS } from "./real-agent-setup.ts";
 import { tmuxServer } from "./tmux.ts";
 
@@ -75,9 +75,7 @@ function confinement(root, env, model) {
     PS1: "shell$ ",
     HISTFILE: "",
     TMPDIR: temporary,
-    HTTP_PROXY: model.url,
-    HTTPS_PROXY: model.url,
-    NO_PROXY: "127.0.0.1,localhost",
+    ...confinedTo(model.url),
   };
 }
 

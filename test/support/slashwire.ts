@@ -8,7 +8,7 @@ export const productNode = process.env.SLASHWIRE_TEST_NODE ?? process.execPath;
 export const builtFile = (name) => join(process.env.SLASHWIRE_TEST_BUILD, name);
 
 /** A machine of its own under `root`: it sees none of the real home, tmux servers or variables. */
-export function machine(root, onEnd, variables = {}) {
+export function machine(root, onEnd, variables = {}, program = undefined) {
   const env = {
     PATH: `${dirname(productNode)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
     LANG: "C.UTF-8",
@@ -20,7 +20,7 @@ export function machine(root, onEnd, variables = {}) {
 
   /** Starts a command and leaves it running. */
   function start(args, { cwd = root, node = productNode } = {}) {
-    const child = spawn(node, [builtFile("slashwire.js"), ...args], { cwd, env, stdio: "pipe" });
+    const child = spawn(node, [program ?? builtFile("slashwire.js"), ...args], { cwd, env, stdio: "pipe" });
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
