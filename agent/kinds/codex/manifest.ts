@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asString, asStrings, type Fields, isFields, type Parser } from "../../discovery/values.ts";
+import { asFields, asString, asStrings, type Fields, isFields, type Parser } from "../../discovery/values.ts";
 import type { Item } from "../../discovery/walk.ts";
 
 export const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
@@ -18,8 +18,11 @@ const isTextList = (value: unknown): boolean => Array.isArray(value) && value.ev
 /** A wrong type in one of these costs the whole plugin. */
 const FIELD_TYPES = { version: isText, description: isText, apps: isText, keywords: isTextList, interface: isFields };
 
-const parseManifest: Parser = (text) =>
-  text.startsWith("\uFEFF") ? { fault: { message: "Codex rejects a byte-order mark", line: 1 } } : parseJson(text);
+const parseManifest: Parser = (text) => {
+  if (text.startsWith("\uFEFF")) return { fault: { message: "Codex rejects a byte-order mark", line: 1 } };
+  // To Codex an empty list is a manifest with no fields.
+  return text.trim() === "[]" ? { value: {} } : parseJson(text);
+};
 
 export interface Manifest {
   name: string;
@@ -36,11 +39,17 @@ export function readManifest(scan: Scan, plugin: Item): Manifest | undefined {
     const name = asString(portable.name) ?? "";
     if (portable.$schema !== PORTABLE_SCHEMA) return scan.skip(portablePath, "broken", "Codex lacks this $schema");
     if (!PORTABLE_NAME.test(name)) return scan.skip(portablePath, "broken", "its name is not a valid plugin name");
+    // Codex's own manifest may add to it. That changes no skill, but it has to be sound.
+    const addition = join(plugin.path, ".codex-plugin/plugin.json");
+    const isAddedTo = !isFields(asFields(portable.extensions)["com.openai"]) && existsSync(addition);
+    if (isAddedTo && !readUsualManifest(scan, addition, plugin)) return undefined;
     return { name, skillPaths: ["skills"], isPortable: true };
   }
-
   const path = manifestPath(plugin.path);
-  if (!path) return scan.skip(plugin.path, "broken", "it has no .codex-plugin/plugin.json");
+  return path ? readUsualManifest(scan, path, plugin) : scan.skip(plugin.path, "broken", "it has no manifest");
+}
+
+function readUsualManifest(scan: Scan, path: string, plugin: Item): Manifest | undefined {
   const fields = readSettings(scan, path, parseManifest);
   if (!fields) return undefined;
   const name = nameIn(fields, plugin.path);

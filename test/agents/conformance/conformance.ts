@@ -1,13 +1,16 @@
 // Holds one kind's lister against its real binary. SEED and LAYOUTS choose other random layouts, or more.
 import * as fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findKind } from "../../../agent/kinds/registry.ts";
 import { comparable, discovered, materialise, readCases } from "../../support/cases.ts";
 import { tempFolder } from "../../support/files.ts";
+import { startMockModel } from "../../support/mock-model.ts";
+
+const model = await startMockModel(afterAll);
 
 /**
- * - `ask(launch, root)` starts the binary with `launch`'s `cwd`, `args` and `env`, and resolves to its commands as a
- *   case's `expect` holds them: no built-ins, and nothing that cannot be typed.
+ * - `ask(launch, url, root)` starts the binary with `launch`'s `cwd`, `args` and `env`, confined to the mock model at
+ *   `url`. It resolves to the commands as a case's `expect` holds them: no built-ins, and nothing that cannot be typed.
  * - `layouts` is an arbitrary of cases without `expect`, and `count` is how many to try.
  * - `fields` are compared in random layouts, besides the name.
  */
@@ -18,7 +21,7 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
     for (const recorded of readCases(kindName)) {
       test.concurrent(recorded.name, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
-        const [now, then] = comparable(await ask(materialise(root, recorded), root), recorded.expect);
+        const [now, then] = comparable(await ask(materialise(root, recorded), model.url, root), recorded.expect);
         expect(now, `${kindName} has changed (- recorded, + now). The rule was: ${recorded.why}`).toEqual(then);
       });
     }
@@ -35,7 +38,7 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
       test.concurrent(`layout ${index}`, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
         const launch = materialise(root, sample[index]);
-        const answer = (await ask(launch, root)).map((command) =>
+        const answer = (await ask(launch, model.url, root)).map((command) =>
           Object.fromEntries(Object.entries(command).filter(([field]) => field === "name" || fields.includes(field))),
         );
         const [ours, theirs] = comparable(discovered(kind, launch), answer);

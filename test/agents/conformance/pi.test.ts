@@ -1,0 +1,5 @@
+import { askPi } from "./ask-pi.ts";
+import { describeConformance } from "./conformance.ts";
+import { layouts } from "./pi-layouts.ts";
+
+describeConformance("pi", { ask: askPi, layouts, count: 30, fields: ["description", "source", "scope"] });
