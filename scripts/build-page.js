@@ -36,7 +36,7 @@ export async function buildPage() {
   return Object.fromEntries(
     [...outputFiles, ...copied].map(({ path, contents }) => [
       path === "index.html" ? "/" : `/${basename(path)}`,
-      { type: TYPES[extname(path)], base64: Buffer.from(contents).toString("base64") },
+      { type: /** @type {string} */ (TYPES[extname(path)]), base64: Buffer.from(contents).toString("base64") },
     ]),
   );
 }

@@ -3,5 +3,9 @@ import type { PaneStatus } from "../../shared/listing.ts";
 import { STATUS_LABELS } from "./wording.ts";
 
 export function Status({ status }: { status: PaneStatus }): VNode {
-  return <span class={`status ${status}`}>{STATUS_LABELS[status]}</span>;
+  return (
+    <span class="status" data-status={status}>
+      {STATUS_LABELS[status]}
+    </span>
+  );
 }

@@ -25,7 +25,9 @@ export function Machine(props: Props): VNode {
       <div class="machine-head">
         <h2 class="line">{name}</h2>
         {online && !can_run && <span class="badge">list only</span>}
-        <span class={online ? "status online" : "status"}>{online ? "Online" : "Offline"}</span>
+        <span class="status" data-status={online ? "online" : "offline"}>
+          {online ? "Online" : "Offline"}
+        </span>
       </div>
       {online ? (
         <Panes {...props} />

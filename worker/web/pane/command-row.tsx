@@ -44,8 +44,14 @@ export function CommandRow({ command, query, index, total, top, active, expanded
       <div class="heading">
         <span class="name line">/{marked(command.name, query)}</span>
         <span class="argument line">{command.argument_hint}</span>
-        {command.scope && <span class={`badge ${command.scope}`}>{command.scope}</span>}
-        <span class={`badge source ${command.source}`}>{SOURCE_LABELS[command.source] ?? command.source}</span>
+        {command.scope && (
+          <span class="badge" data-scope={command.scope}>
+            {command.scope}
+          </span>
+        )}
+        <span class="badge" data-source={command.source}>
+          {SOURCE_LABELS[command.source] ?? command.source}
+        </span>
       </div>
       <div class="description line">{command.description ?? "No description"}</div>
       {expanded && <div class="description notes">{notesOn(command)}</div>}

@@ -23,7 +23,8 @@ export function Keypad({ status, busy, onPress }: Props): VNode | null {
     <button
       key={key}
       type="button"
-      class={`key ${key}`}
+      class="key"
+      data-key={key}
       aria-label={typeof label === "string" ? undefined : key}
       aria-disabled={busy}
       onMouseDown={keepFocus}

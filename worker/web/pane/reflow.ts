@@ -2,7 +2,7 @@
 
 export interface Line {
   text: string;
-  /** In columns. Wrapped parts of the line keep it. */
+  /** In columns. Wrapped parts of the line hang a little further in. */
   indent: number;
   /** Only box-drawing characters, so it can be cut off instead of wrapped. */
   isRule: boolean;

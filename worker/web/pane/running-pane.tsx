@@ -90,7 +90,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         surface="runner"
         draft={draft}
         action="Send"
-        placeholder="Message, or / for commands"
+        placeholder="Message or /command"
         busy={busy}
         onAction={() => act(sendDraft, whyNotSent)}
         onEdit={dismiss}

@@ -45,6 +45,7 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
   const candidates = useMemo(() => searchable(listing?.commands ?? []), [listing]);
   const matches = useMemo(() => rank(candidates, query), [candidates, query]);
   const [cursor, setCursor] = useState<Cursor>({ query });
+  if (cursor.name && cursor.query !== query) setCursor({ query });
   const found = cursor.query === query && cursor.name ? matches.findIndex(({ name }) => name === cursor.name) : -1;
   const active = Math.max(found, 0);
   const expanded = found !== -1 && cursor.expanded === true;

@@ -1,0 +1,93 @@
+// Keystroke to paint in the phone page, at the longest listing that it asks for.
+import { join } from "node:path";
+import { MAX_COMMANDS } from "../../shared/limits.ts";
+import { launchChromium, PHONE } from "../browser/chromium.ts";
+import { tempFolder, writeFiles } from "../support/files.ts";
+import { machine } from "../support/slashwire.ts";
+
+const VERBS = ["review", "deploy", "migrate", "test", "explain", "refactor", "audit", "release"];
+const NOUNS = ["api", "schema", "billing", "search", "login", "cache", "docs"];
+const SENTENCE = "Use when the user asks for it, after reading the project's conventions and recent changes. ";
+
+/** Each is typed and then deleted. Between them they reach every way of matching, and no match at all. */
+const QUERIES = ["deploy-api", "billing", "rvwsch", "conventions", "zzzz"];
+const ROUNDS = 3;
+
+/**
+ * Types into the real page, served by `slashwire local` from the build in SLASHWIRE_TEST_BUILD. In milliseconds:
+ * `toPaint` runs from the key event to the end of the frame that shows it, and `work` leaves out the wait for that frame.
+ */
+export async function measurePage() {
+  const endings = [];
+  const onEnd = (ending) => endings.unshift(ending);
+  try {
+    const page = await openLongList(onEnd);
+    const commands = Number(await page.getByRole("option").first().getAttribute("aria-setsize"));
+    const samples = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const key of QUERIES.flatMap((query) => [...query, ...Array(query.length).fill("Backspace")])) {
+        const pending = await page.evaluateHandle(timeNextKey);
+        await page.keyboard.press(key);
+        samples.push(await pending.evaluate(({ timing }) => timing));
+        await pending.dispose();
+      }
+    }
+    return {
+      browser: `Chromium ${page.context().browser().version()}`,
+      commands,
+      keystrokes: samples.length,
+      toPaint: spread(samples.map(({ toPaint }) => toPaint)),
+      work: spread(samples.map(({ work }) => work)),
+    };
+  } finally {
+    for (const ending of endings) await ending();
+  }
+}
+
+async function openLongList(onEnd) {
+  const root = tempFolder(onEnd);
+  const files = Array.from({ length: MAX_COMMANDS }, (_, index) => {
+    const [verb, noun] = [VERBS[index % VERBS.length], NOUNS[index % NOUNS.length]];
+    return [
+      `project/.claude/commands/team${index % 50}/${verb}-${noun}-${index}.md`,
+      `---\ndescription: ${verb} the ${noun}. ${SENTENCE.repeat(2)}\nargument-hint: <target>\n---\n`,
+    ];
+  });
+  writeFiles(root, Object.fromEntries(files));
+  const desk = machine(root, onEnd);
+  await desk.local([], { cwd: join(root, "project") });
+
+  const browser = await launchChromium();
+  onEnd(() => browser.close());
+  const page = await browser.newPage(PHONE);
+  await page.goto((await desk.json(["pair", "phone"])).link);
+  await page.getByRole("link", { name: "project" }).tap();
+  await page.getByRole("combobox").pressSequentially("/");
+  return page;
+}
+
+/** Runs in the page. A message posted from a frame's callback is handled once that frame has been painted. */
+function timeNextKey() {
+  const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+  const pressed = next(window, "keydown");
+  // The window hears of the input after the page has handled it, and rendered.
+  const timing = next(window, "input").then(async () => {
+    const { timeStamp } = await pressed;
+    const handled = performance.now();
+    await new Promise(requestAnimationFrame);
+    const frameBegan = performance.now();
+    const { port1, port2 } = new MessageChannel();
+    port1.start();
+    port2.postMessage(null);
+    await next(port1, "message");
+    const painted = performance.now();
+    return { toPaint: painted - timeStamp, work: handled - timeStamp + (painted - frameBegan) };
+  });
+  return { timing };
+}
+
+function spread(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (share) => Number(sorted[Math.ceil(share * sorted.length) - 1].toFixed(1));
+  return { p50: at(0.5), p95: at(0.95), max: at(1) };
+}

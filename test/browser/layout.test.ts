@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { commandFiles, openShop, startDesk } from "./desk.ts";
+import { eventually, phones } from "./phone.ts";
+
+const openPhone = phones();
+
+const ABOVE_KEYBOARD = 420;
+
+async function expectWithin(locator, { top = 0, bottom, right = 390 }) {
+  await eventually(async () => {
+    const { x, y, width, height } = await locator.boundingBox();
+    return { left: x >= 0, top: y >= top, right: x + width <= right, bottom: y + height <= bottom };
+  }).toEqual({ left: true, top: true, right: true, bottom: true });
+}
+
+const KEYBOARDS = {
+  "shrinks the page, as on Android": (page) => page.setViewportSize({ width: 390, height: ABOVE_KEYBOARD }),
+  "covers the page, as on iOS": (page) =>
+    page.evaluate((value) => {
+      Object.defineProperty(visualViewport, "height", { value });
+      visualViewport.dispatchEvent(new Event("resize"));
+    }, ABOVE_KEYBOARD),
+};
+
+test.each(Object.entries(KEYBOARDS))("the list, keypad and Send stay above a keyboard that %s", async (_, raise) => {
+  const { agent, page, field, ...phone } = await openShop(openPhone);
+  await field.pressSequentially("/");
+  await raise(page);
+  for (const part of [phone.button("Send"), field, page.getByRole("listbox"), page.getByRole("option").nth(3)]) {
+    await expectWithin(part, { bottom: ABOVE_KEYBOARD });
+  }
+
+  await field.fill("");
+  agent.openApproval();
+  for (const part of [phone.button("Enter"), phone.screen.getByText("Do you want to proceed?")]) {
+    await expectWithin(part, { top: 56, bottom: ABOVE_KEYBOARD });
+  }
+  await phone.expectAccessible();
+});
+
+test("controls keep clear of the notch and the home indicator", async () => {
+  const { page, context, ...phone } = await openShop(openPhone);
+  const devtools = await context.newCDPSession(page);
+  await devtools.send("Emulation.setSafeAreaInsetsOverride", { insets: { top: 59, bottom: 34, right: 20 } });
+  for (const part of [page.getByRole("link", { name: "All panes" }), phone.button("Send")]) {
+    await expectWithin(part, { top: 59, bottom: 844 - 34, right: 390 - 20 });
+  }
+});
+
+test("long lines wrap to the phone, or keep their layout on request", async () => {
+  const phone = await openShop(openPhone);
+  const overflows = () => phone.screen.evaluate(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth);
+  await phone.send("a prompt that is a good deal wider than the screen of any phone held upright");
+  await phone.screen.getByText("● Done.").waitFor();
+  expect(await overflows()).toBe(false);
+  await phone.button("Wrap long lines").tap();
+  await eventually(overflows).toBe(true);
+});
+
+test("markup in folders, names, descriptions, screens and errors stays text, on the narrowest phone", async () => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const name = "<b>&amp;".repeat(12);
+  const description = `${markup}<script>alert(1)</script> \`code\` [a](https://example.com) \u202eevil`;
+  const desk = await startDesk({ files: commandFiles(markup, { [name]: description }) });
+  const agent = await desk.startAgent(markup);
+  const { page, field, ...phone } = await openPhone(await desk.link(), { viewport: { width: 320, height: 568 } });
+
+  await phone.openPane(markup);
+  expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe(markup);
+  await phone.send(`say ${markup}`);
+  await phone.screen.getByText(`say ${markup}`).waitFor();
+  await eventually(() => field.inputValue()).toBe("");
+  await field.pressSequentially("/<b>");
+  const row = phone.option(`/${name}`);
+  await row.locator(".more").tap();
+  expect(await row.locator(".description").first().textContent()).toBe(description);
+  expect(await page.locator("body :is(img, script, b, code, a[href^=http])").count()).toBe(0);
+  for (const part of [row, phone.button("Send")]) await expectWithin(part, { right: 320, bottom: 568 });
+
+  await page.route("**/prompt", (route) => route.fulfill({ status: 409, json: { error: "new", detail: description } }));
+  await phone.send("hello");
+  await page.getByRole("alert").getByText("<script>alert(1)</script> `code`").waitFor();
+  expect(agent.submitted()).toEqual([`say ${markup}`]);
+});

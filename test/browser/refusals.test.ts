@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { commandFiles, openShop } from "./desk.ts";
+import { eventually, phones } from "./phone.ts";
+
+const openPhone = phones();
+const files = commandFiles("shop", { ship: "Release" });
+
+test("each refusal gives its reason, keeps the text and types nothing", async () => {
+  const { agent, field, desk, ...phone } = await openShop(openPhone);
+  async function expectRefusal(text, reason) {
+    const before = agent.bytesReceived();
+    await phone.send(text);
+    await phone.page.getByRole("alert").getByText(reason).waitFor();
+    expect([await field.inputValue(), agent.bytesReceived()]).toEqual([text, before]);
+  }
+
+  await expectRefusal("/nonsense now", "No such command here");
+  await expectRefusal("!ls", "That text cannot be typed safely");
+
+  agent.pane.type("half a thought");
+  await phone.screen.getByText("half a thought").waitFor();
+  await expectRefusal("hello", "Something is already typed in this pane");
+
+  agent.openApproval();
+  await phone.sees("Needs input");
+  await expectRefusal("yes", "A menu or an approval is open");
+  await phone.expectAccessible();
+});
+
+test("a key meant for a question that has since changed is not pressed", async () => {
+  const { agent, page, ...phone } = await openShop(openPhone);
+  agent.openApproval();
+  await page.route("**/keys", async (route) => {
+    agent.pane.keys("Down");
+    await eventually(agent.pane.capture).toContain("❯ 2.");
+    await route.continue();
+  });
+  await phone.button("Enter").tap();
+  await phone.sees("The question changed");
+  expect(agent.answers()).toEqual([]);
+});
+
+test("text for an agent that was restarted waits for a second Send", async () => {
+  const { agent, desk, field, page, ...phone } = await openShop(openPhone);
+  desk.tmux.run(["respawn-pane", "-k", "-t", agent.pane.target]);
+  await eventually(async () => (await desk.relay.get("/panes")).body.panes.map(({ status }) => status)).toContain(
+    "idle",
+  );
+  // Even a view that has heard of the new agent must not switch to it silently.
+  await Promise.all([page.waitForResponse("**/panes"), phone.setVisibility("visible")]);
+
+  await phone.send("carry on");
+  await phone.sees("The agent was restarted");
+  expect(agent.submitted()).toEqual([]);
+  await phone.button("Send").tap();
+  await eventually(agent.submitted).toEqual(["carry on"]);
+});
+
+test("a 404 hides the typeahead and leaves the composer", async () => {
+  const { agent, field, page, ...phone } = await openShop(openPhone, { files });
+  await field.pressSequentially("/");
+  await phone.option("/ship").waitFor();
+  agent.pane.close();
+  await phone.setVisibility("visible");
+
+  await page.locator(".typeahead").waitFor({ state: "detached" });
+  await phone.sees("This pane has closed");
+  expect([await field.inputValue(), await field.getAttribute("aria-expanded")]).toEqual(["/", "false"]);
+  await phone.expectAccessible();
+
+  await page.reload();
+  await phone.sees("This pane has closed");
+});
+
+test.each([
+  ["machine", { allowRun: false }, "slashwire allow-run on"],
+  ["device", { pair: ["--list-only"] }, "without --list-only"],
+])("on a list-only %s the button copies, and says how to allow running", async (_, options, advice) => {
+  const { agent, field, page, ...phone } = await openShop(openPhone, { files, ...options });
+  await field.pressSequentially("/shi");
+  await phone.option("/ship").tap();
+  await phone.button("Copy").tap();
+
+  await page.getByRole("status").getByText(advice).waitFor();
+  expect(await phone.clipboard()).toBe("/ship");
+  expect(phone.sent("/commands")[0].url()).toContain("surface=pane");
+  expect(phone.requests.filter((request) => request.url().includes("/session/"))).toEqual([]);
+  expect(agent.bytesReceived()).toBe(0);
+  await phone.expectAccessible();
+});
+
+test("the button follows the machine's setting, and keeps the text", async () => {
+  const { agent, desk, field, ...phone } = await openShop(openPhone, { files, allowRun: false });
+  await field.fill("/ship now");
+  await desk.json(["allow-run", "on"]);
+  await phone.button("Send").tap();
+  await eventually(agent.submitted).toEqual(["/ship now"]);
+
+  await desk.json(["allow-run", "off"]);
+  await phone.button("Copy").waitFor();
+});
+
+test("the pane `here` only copies, even where running is allowed", async () => {
+  const { page, ...phone } = await openShop(openPhone);
+  await page.goBack();
+  await phone.openPane("notes");
+  await phone.button("Copy").waitFor();
+  await phone.sees("start the agent in tmux or Herdr");
+});
