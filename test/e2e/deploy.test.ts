@@ -42,6 +42,8 @@ test("deploying again keeps every token, also from a machine with no state", SLO
   expect(first, first.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining("slashwire service install") });
   expect(api.uploads[0].migrations).toEqual({ new_tag: "v1", steps: [{ new_sqlite_classes: ["Hub"] }] });
 
+  expect(api.uploads[0].code_update_strategy).toEqual({ mode: "immediate" });
+
   const secret = api.secrets.SIGNING_SECRET;
   const files = readdirSync(laptop.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   for (const text of [

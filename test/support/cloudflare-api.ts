@@ -28,12 +28,8 @@ export async function cloudflareApi(folder, onEnd) {
     for (const { type, name, text } of metadata.bindings) if (type === "secret_text") account.secrets[name] = text;
     account.uploads.push(metadata);
     await restart();
-    return {
-      id: "slashwire",
-      etag: "etag",
-      deployment_id: crypto.randomUUID().replaceAll("-", ""),
-      startup_time_ms: 1,
-    };
+    const id = crypto.randomUUID();
+    return { id, deployment_id: id, resources: { script: { etag: "etag" } } };
   }
 
   async function putSecret(request) {
@@ -58,6 +54,10 @@ export async function cloudflareApi(folder, onEnd) {
     "GET workers/slashwire": ifDeployed(() => ({ subdomain: { enabled: true, previews_enabled: false } })),
     "POST scripts/slashwire/subdomain": () => ({ enabled: true, previews_enabled: false }),
     "PUT scripts/slashwire": upload,
+    // An upgrade without a migration goes this way.
+    "POST scripts/slashwire/versions": upload,
+    "POST scripts/slashwire/deployments": () => ({ id: crypto.randomUUID() }),
+    "PATCH scripts/slashwire/script-settings": () => ({}),
     "PUT scripts/slashwire/secrets": putSecret,
   };
 
