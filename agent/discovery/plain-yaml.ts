@@ -13,7 +13,8 @@ const SINGLE_QUOTED = /^'[^']*'$/;
 const WHOLE_NUMBER = /^[1-9]\d{0,8}$/;
 const VERSION = /^\d+\.\d+\.\d+$/;
 const FLAT_LIST = /^\[[^[\]{}#:]*\]$/;
-const LIST_THEN_MORE = /^\[[^[\]{}#"']*\] *[^ #:]/;
+/** What follows must not be able to start an entry (`b: c`, `? b`), which gray-matter accepts in mid-line. */
+const LIST_THEN_MORE = /^\[[^[\]{}#"']*\] *[^ #:?](?!.*:(?: |$))/;
 const BLOCK_HEADER = /^[>|]-?$/;
 
 /** Undefined means that only a full parser can tell. */

@@ -43,7 +43,9 @@ const piece = fc.oneof(
   { arbitrary: pick(" ", " ", ": ", " #", ", ", "[a]", "[a] ", '"', "'", '\\"', "1.2.3", "0", "<<", "..."), weight: 4 },
   pick(..."[]{}:#,&*!|>%@`?-~=.\\\t\r\u00a0\u2028\u0085\u3000\ufeff"),
 );
-const scalar = joined(piece, 4).chain((text) => pick(text, text, text, `"${text}"`, `'${text}'`, `[${text}]`));
+const scalar = joined(piece, 4).chain((text) =>
+  pick(text, text, text, text, `"${text}"`, `'${text}'`, `[${text}]`, `[a] ${text}`),
+);
 const key = fc.oneof(
   { arbitrary: pick(..."abcdefgh", "argument-hint"), weight: 20 },
   pick("true", "constructor", "y", "1"),
@@ -103,5 +105,14 @@ test.each(["a: b\nargument-hint: [a] [b] | --c", "a: b\ndescription: Use when: a
   "%j fails on line 2",
   (text) => {
     expect(parsePlainYaml(text).fault.line).toBe(2);
+  },
+);
+
+test.each(["f: [a] é: ", "f: [a] [b]: c", "f: [a] ? b"])(
+  "%j, on which the full parsers differ, is left to them",
+  (text) => {
+    expect(outcome(FULL_PARSERS["gray-matter"], text)).not.toBe("fault");
+    expect(outcome(FULL_PARSERS["yaml, unique keys"], text)).toBe("fault");
+    expect(parsePlainYaml(text)).toBeUndefined();
   },
 );
