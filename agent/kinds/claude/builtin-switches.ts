@@ -6,13 +6,15 @@ import { isYes, type Setup } from "./setup.ts";
 const words = (text: string): string[] => text.split(" ");
 
 /** Every built-in's name, with those that its menu hides. */
-export const BUILTIN_NAMES: ReadonlySet<string> = new Set([...book.commands.map(({ name }) => name), "agents"]);
-
-const PLAIN_SKILLS = words(
-  "batch code-review dataviz debug deep-research fewer-permission-prompts loop run run-skill-generator simplify update-config verify",
+export const BUILTIN_NAMES: ReadonlySet<string> = new Set(book.commands.map(({ name }) => name));
+/** Their names and their aliases. */
+export const BUILTIN_WORDS: ReadonlySet<string> = new Set(
+  book.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
 );
-const BUNDLED_SKILLS = [...PLAIN_SKILLS, "claude-api", "workflow-authoring"];
-export const REPLACEABLE_BY_WORKFLOW = [...PLAIN_SKILLS, "doctor", "plugin-authoring"];
+
+const BUNDLED_SKILLS = words(
+  "batch claude-api code-review dataviz debug deep-research fewer-permission-prompts loop run run-skill-generator simplify update-config verify workflow-authoring",
+);
 /** Those that are prompts, and so obey `skillOverrides`. */
 const PROMPTS = [
   ...BUNDLED_SKILLS,
@@ -27,9 +29,14 @@ export const BUILTIN_VARIABLES: Readonly<Record<string, string[]>> = {
 };
 
 export function disabledBuiltins(setup: Setup): string[] {
+  const overrides = asFields(setup.settings.skillOverrides);
+  return [...PROMPTS.filter((name) => overrides[name] === "off"), ...missingBuiltins(setup)];
+}
+
+/** Those that are not even loaded, and so leave their names free. */
+export function missingBuiltins(setup: Setup): string[] {
   const { settings, env } = setup;
   return [
-    ...PROMPTS.filter((name) => asFields(settings.skillOverrides)[name] === "off"),
     ...(settings.disableBundledSkills === true ? BUNDLED_SKILLS : []),
     ...(workflowSwitch(setup) ? ["deep-research", "workflow-authoring", "workflows"] : []),
     ...Object.entries(BUILTIN_VARIABLES).flatMap(([variable, names]) => (isYes(env[variable]) ? names : [])),

@@ -1,6 +1,7 @@
 import type { Markdown } from "../../discovery/frontmatter.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import type { Entry } from "../kind.ts";
+import type { Folder } from "./folders.ts";
 import { descriptionOf, hintOf } from "./frontmatter.ts";
 import { isYes } from "./setup.ts";
 
@@ -12,8 +13,10 @@ export interface Candidate {
   nickname?: string;
   /** A plugin entry's nickname without the prefix, which also runs it. */
   shortName?: string;
-  /** The key that it falls back on if its own is taken. */
-  spareKey?: string;
+  /** The key that it had, before it lost it and took one with its folder's name in front. */
+  unscopedKey?: string;
+  /** Where a command or skill of no plugin was found. */
+  folder?: Folder;
   description?: string;
   hint?: string;
   source: Entry["source"];
@@ -25,12 +28,12 @@ export interface Candidate {
   isWorkflow?: boolean;
 }
 
-export type Place = Pick<Candidate, "source" | "scope">;
+export type Place = Pick<Candidate, "source" | "scope" | "folder">;
 
 export function candidateFrom(
   scan: Scan,
   key: string,
-  { source, scope }: Place,
+  { source, scope, folder }: Place,
   { path, real }: Pick<Candidate, "path" | "real">,
   markdown: Markdown,
 ): Candidate {
@@ -38,7 +41,17 @@ export function candidateFrom(
   if (fault) scan.skip(path, "broken", `${fault.message} (the file still loads, without its frontmatter)`, fault.line);
   const invocable = fields["user-invocable"];
   const isHidden = invocable !== undefined && !isYes(invocable);
-  return { key, description: descriptionOf(markdown), hint: hintOf(markdown), source, scope, path, real, isHidden };
+  return {
+    key,
+    description: descriptionOf(markdown),
+    hint: hintOf(markdown),
+    source,
+    scope,
+    folder,
+    path,
+    real,
+    isHidden,
+  };
 }
 
 /** One real file gives one entry, however many links lead to it. */

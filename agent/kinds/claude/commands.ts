@@ -6,7 +6,7 @@ import { type Folder, scopeOf } from "./folders.ts";
 import { COMMAND_FILE } from "./frontmatter.ts";
 
 export function commandsIn(folder: Folder, scan: Scan): Candidate[] {
-  const place = { source: "command", scope: scopeOf(folder) } as const;
+  const place = { source: "command", scope: scopeOf(folder), folder } as const;
   const commands: Candidate[] = [];
   const files = walk(scan, folder.item, (items) => {
     const wanted = items.filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : name.endsWith(".md")));

@@ -9,6 +9,7 @@ import { type Candidate, oncePerFile } from "./candidate.ts";
 import { commandsIn } from "./commands.ts";
 import { foldersOf, scopeOf } from "./folders.ts";
 import { nameEntries } from "./names.ts";
+import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
 import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
 import { loadedPlugins, pluginsAmong } from "./plugins.ts";
@@ -44,7 +45,7 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
   const { skills, skillPlugins } = readSkillFolders(setup, scan);
   const commands = foldersOf("commands", setup, scan).map((folder) => commandsIn(folder, scan));
   const plugins = loadedPlugins(setup, skillPlugins, scan);
-  const ranked = withoutSecondLinks(skills, commands, scan).concat(
+  const ranked = withoutIntruders(withoutSecondLinks(skills, commands, scan), setup, scan).concat(
     readWorkflows(plugins, setup, scan),
     ...plugins.map((plugin) => pluginCommands(plugin, scan)),
     ...plugins.map((plugin) => pluginSkills(plugin, scan)),
@@ -64,7 +65,7 @@ function readSkillFolders(setup: Setup, scan: Scan): { skills: Candidate[]; skil
       const isOff = plugins.some(
         ({ id, root }) => root === item.path && asFields(setup.settings.enabledPlugins)[id] === false,
       );
-      const skill = isOff ? undefined : skillIn(item, folder, setup.cwd, scan);
+      const skill = isOff ? undefined : skillIn(item, folder, scan);
       if (skill) skills.push(skill);
     }
   }

@@ -20,7 +20,7 @@ export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
     owners.flatMap((owner) => {
       const path = `${owner}/${origin === "user" ? "" : ".claude/"}${part}`.replace("//", "/");
       const item = existsSync(path) ? itemAt(scan, path) : undefined;
-      const setting = item && disabledBy(part, origin, setup);
+      const setting = item && disabledBy(part, origin, owner, setup);
       if (setting) scan.skip(path, "disabled", setting);
       return item && !setting ? [{ item, origin, owner }] : [];
     });
@@ -41,13 +41,15 @@ function projectFolders(part: Part, { cwd, home, repository }: Setup): string[] 
   return existsSync(join(repository.root, ".claude", part)) ? folders : [...folders, repository.main];
 }
 
-function disabledBy(part: Part, origin: Folder["origin"], setup: Setup): string | undefined {
+function disabledBy(part: Part, origin: Folder["origin"], owner: string, setup: Setup): string | undefined {
   const source = origin === "added" ? "project" : origin;
   if (source !== "managed" && !setup.sources.has(source)) {
     return `--setting-sources or --restricted leaves out "${source}"`;
   }
-  if (part === "workflows") return undefined;
-  const isSkills = (owner: Folder["origin"]): boolean => part === "skills" && origin === owner;
+  if (part === "workflows") {
+    return origin === "project" && setup.trust.stopsBelow(owner) ? "it lies above the trusted folder" : undefined;
+  }
+  const isSkills = (from: Folder["origin"]): boolean => part === "skills" && origin === from;
   if (setup.isBare && !isSkills("added")) return "--bare or CLAUDE_CODE_SIMPLE is set";
   if (setup.isPluginsOnly && !isSkills("managed")) return "managed settings have strictPluginOnlyCustomization";
   if (isSkills("managed") && isYes(setup.env.CLAUDE_CODE_DISABLE_POLICY_SKILLS)) {

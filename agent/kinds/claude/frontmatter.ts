@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Dialect, Markdown } from "../../discovery/frontmatter.ts";
 import { type Fields, isFields, scalarText } from "../../discovery/values.ts";
 import { parseYamlLastKeyWins, withRepair } from "../../discovery/yaml.ts";
@@ -13,6 +12,9 @@ export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
 
 const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$/gm;
 const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
+const INVISIBLE = /(?!\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}]/gu;
 
 /** Quotes top-level values that look like syntax. It quotes a block's `>` too, so such a file fails again. */
 function repair(yaml: string): string {
@@ -32,8 +34,12 @@ function isList(value: string): boolean {
 }
 
 export function descriptionOf({ fields, body }: Markdown): string {
-  const description = scalarText(fields.description)?.trim() || firstLine(body);
-  return description.includes("\x1b") ? stripVTControlCharacters(description) : description;
+  return printable(scalarText(fields.description)?.trim() || firstLine(body));
+}
+
+/** Drops a terminal's escape sequences, and blanks what is invisible, except for the joiner inside an emoji. */
+function printable(text: string): string {
+  return /[^ -~]/.test(text) ? text.replace(ESCAPE_SEQUENCE, "").replace(INVISIBLE, " ") : text;
 }
 
 function firstLine(body: string): string {
@@ -44,7 +50,7 @@ function firstLine(body: string): string {
 
 export function hintOf({ fields }: Markdown): string | undefined {
   const hint = fields["argument-hint"];
-  return hint === undefined || hint === null ? undefined : flowText(hint, 0);
+  return hint === undefined || hint === null ? undefined : printable(flowText(hint, 0));
 }
 
 /** Writes back a hint that YAML took for a list or a map. The depth is bounded, since an alias can hold itself. */

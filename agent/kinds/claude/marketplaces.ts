@@ -1,6 +1,7 @@
 // Plugins that come from a marketplace: which are enabled, and where their files are.
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import { realPath } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
@@ -90,7 +91,8 @@ function loadPlugin(name: string, market: Marketplace, store: Store): Plugin | u
     return scan.skip(found.root, "broken", "it has a manifest, yet its entry has strict: false and names components");
   }
   const scope = asFields(setup.userSettings.enabledPlugins)[id] === true ? "user" : "project";
-  return identity && { ...identity, ...found, id, scope };
+  const boundary = realPath(market.isLocal && typeof listed.source === "string" ? market.folder : found.root);
+  return identity && { ...identity, ...found, id, scope, boundary };
 }
 
 function locate(

@@ -3,23 +3,29 @@ import { recordShadowed } from "../../discovery/names.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields } from "../../discovery/values.ts";
 import type { Entry } from "../kind.ts";
-import { BUILTIN_NAMES, REPLACEABLE_BY_WORKFLOW } from "./builtin-switches.ts";
+import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins } from "./builtin-switches.ts";
 import type { Candidate } from "./candidate.ts";
+import { scoped } from "./outsiders.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
-const UNTYPABLE = /[\s<>\p{Cc}\p{Cf}]|^$|:$/u;
-const RESERVED = /^anthropic-skills(?::|$)/i;
+const UNTYPABLE = /[\s\p{Cc}\p{Cf}]|^$/u;
+/** Not even a sound frontmatter name saves a file with such a key. Workflows are exempt. */
+const REFUSED = /[<>\p{Cc}\p{Cf}]|:$/u;
+const RESERVED = /^(?:anthropic-skills(?::|$)|claude-api$)/i;
+const PLAIN = /^[\w.:-]+$/;
 
 /** Takes the candidates highest rank first. One that is hidden or off still holds its names. */
 export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): Entry[] {
-  const holders = claimKeys(candidates, scan);
+  const holders = claimKeys(candidates, setup.cwd, scan);
+  const missing = missingBuiltins(setup);
   const nicknames = new Set<string>();
   const isFree = (name: string): boolean =>
     !holders.has(name) &&
     !nicknames.has(name) &&
     !UNTYPABLE.test(name) &&
-    (!BUILTIN_NAMES.has(name) || scan.disabledBuiltins.has(name));
+    !REFUSED.test(name) &&
+    (!BUILTIN_NAMES.has(name) || missing.includes(name));
   const claim = (name: string | undefined): name is string =>
     name !== undefined && isFree(name) && !!nicknames.add(name);
   const overrides = asFields(setup.settings.skillOverrides);
@@ -27,16 +33,17 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
   const entries: Entry[] = [];
   const shortNames = new Map<Entry, string>();
   for (const [key, candidate] of holders) {
-    const { nickname, shortName, description, hint, source, scope, path } = candidate;
+    const { nickname, shortName, unscopedKey = key, description, hint, source, scope, path } = candidate;
     const name = claim(nickname) ? nickname : key;
+    const switchedBy = overrides[key] === undefined ? unscopedKey : key;
     if (BUILTIN_NAMES.has(key)) scan.disabledBuiltins.add(key);
     if (candidate.isHidden) scan.skip(path, "disabled", "its frontmatter has user-invocable, and not as true");
-    else if (source !== "plugin" && overrides[key] === "off") {
-      scan.skip(path, "disabled", describeSetting(setup.layers, "skillOverrides", key));
-    } else if (UNTYPABLE.test(name)) scan.skip(path, "ignored", `the name "${name}" cannot be typed`);
+    else if (source !== "plugin" && overrides[switchedBy] === "off") {
+      scan.skip(path, "disabled", describeSetting(setup.layers, "skillOverrides", switchedBy));
+    } else if (UNTYPABLE.test(name)) scan.skip(path, "ignored", `the name ${JSON.stringify(name)} cannot be typed`);
     else {
       const entry: Entry = { name, description, argument_hint: hint, source, scope, path };
-      if (name !== key && !UNTYPABLE.test(key)) entry.aliases = [key];
+      if (name !== key && PLAIN.test(key) && !BUILTIN_WORDS.has(key.toLowerCase())) entry.aliases = [key];
       if (shortName !== undefined) shortNames.set(entry, shortName);
       entries.push(entry);
     }
@@ -47,23 +54,20 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
   return entries;
 }
 
-function claimKeys(candidates: Candidate[], scan: Scan): Map<string, Candidate> {
+function claimKeys(candidates: Candidate[], cwd: string, scan: Scan): Map<string, Candidate> {
   const holders = new Map<string, Candidate>();
   for (const candidate of candidates) {
-    const { key, nickname, spareKey, path } = candidate;
+    const { key, nickname, source, path } = candidate;
     const holder = holders.get(key);
-    if (RESERVED.test(key) || (nickname !== undefined && RESERVED.test(nickname))) {
-      scan.skip(path, "ignored", "Claude Code reserves the name anthropic-skills");
-    } else if (candidate.isWorkflow && BUILTIN_NAMES.has(key) && !yieldsToWorkflow(key, scan)) {
-      recordShadowed(scan, { name: key, path }, { name: key });
+    const fallback = holder && source === "skill" ? scoped(candidate, cwd) : undefined;
+    const reserved = candidate.isWorkflow ? undefined : [key, nickname].find((name) => name && RESERVED.test(name));
+    if (reserved) {
+      scan.skip(path, "ignored", `Claude Code reserves the name ${reserved}`);
+    } else if (!candidate.isWorkflow && REFUSED.test(key)) {
+      scan.skip(path, "ignored", `Claude Code refuses the name ${JSON.stringify(key)}`);
     } else if (!holder) holders.set(key, candidate);
-    else if (spareKey !== undefined && !holders.has(spareKey))
-      holders.set(spareKey, { ...candidate, nickname: undefined });
+    else if (fallback && !holders.has(fallback.key)) holders.set(fallback.key, fallback);
     else recordShadowed(scan, { name: key, path }, { name: key, path: holder.path });
   }
   return holders;
-}
-
-function yieldsToWorkflow(builtin: string, scan: Scan): boolean {
-  return REPLACEABLE_BY_WORKFLOW.includes(builtin) || scan.disabledBuiltins.has(builtin);
 }

@@ -12,9 +12,9 @@ import type { Plugin } from "./plugin.ts";
 import { workflowsIn } from "./workflows.ts";
 
 export function pluginWorkflows(plugin: Plugin, scan: Scan): Candidate[] {
-  return itemsAt(plugin, plugin.manifest?.workflows ?? "workflows", scan).flatMap((item) =>
-    workflowsIn(item, { source: "plugin", scope: plugin.scope }, `${plugin.name}:`, scan),
-  );
+  return itemsAt(plugin, plugin.manifest?.workflows ?? "workflows", scan)
+    .flatMap((item) => workflowsIn(item, { source: "plugin", scope: plugin.scope }, `${plugin.name}:`, scan))
+    .filter((workflow) => staysInside(plugin, workflow, scan));
 }
 
 /** The manifest's `commands` replace the default folder, and the marketplace entry's add to either. */
@@ -40,7 +40,7 @@ export function pluginSkills(plugin: Plugin, scan: Scan): Candidate[] {
   const picked = itemsAt(plugin, entry?.skills, scan);
   const isPicking = picked.length > 0 && (entry?.source === "./" || entry?.source === ".");
   const usual = isPicking ? [] : itemsAt(plugin, "skills", scan);
-  const isOneSkill = usual.length === 0 && (manifest?.skills ?? entry?.skills) === undefined;
+  const isOneSkill = usual.length + picked.length === 0 && manifest?.skills === undefined;
   const folders = isOneSkill
     ? itemsAt(plugin, ".", scan)
     : [...usual, ...itemsAt(plugin, manifest?.skills, scan), ...picked];
@@ -53,8 +53,17 @@ export function pluginSkills(plugin: Plugin, scan: Scan): Candidate[] {
         skillFile(folder) ?? (isOneSkill ? [] : children(scan, folder).flatMap((item) => skillFile(item) ?? [])),
     )
     .filter(({ parent }) => !(plugin.isInSkillsFolder && parent?.path === root))
-    .flatMap((file) => readEntry(plugin, String(file.parent?.name).replace(/[^\w-]/g, "-"), file, scan));
+    .flatMap((file) => readSkill(plugin, file, scan));
   return oncePerFile(scan, skills);
+}
+
+/** A folder that is declared as one skill takes its key from the frontmatter, since its own name may be a version. */
+function readSkill(plugin: Plugin, file: Item, scan: Scan): Candidate[] {
+  const markdown = readInside(plugin, file, scan);
+  if (!markdown) return [];
+  const wanted = file.depth === 1 ? nameOf(markdown) : undefined;
+  const name = withoutPrefix(wanted ?? String(file.parent?.name), `${plugin.name}:`);
+  return [pluginCandidate(plugin, name.replace(/[^\w-]/g, "-"), file, markdown, scan)];
 }
 
 /** What a declared path, or a list of them, leads to inside the plugin. */
@@ -66,13 +75,14 @@ function itemsAt({ root }: Plugin, declared: unknown, scan: Scan): Item[] {
 }
 
 function commandsAt(plugin: Plugin, start: Item, scan: Scan): Candidate[] {
-  if (!start.isFolder) return start.name.endsWith(".md") ? readEntry(plugin, start.name.slice(0, -3), start, scan) : [];
+  if (!start.isFolder) {
+    const isCommand = start.name.endsWith(".md") && isNoLink(start, scan);
+    return isCommand ? readEntry(plugin, start.name.slice(0, -3), start, scan) : [];
+  }
   const files = walk(scan, start, (items) => {
     const wanted = items
       .filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : /\.md$/i.test(name)))
-      .filter(
-        ({ path, isLink }) => !isLink || scan.skip(path, "ignored", "links among a plugin's commands are not followed"),
-      );
+      .filter((item) => isNoLink(item, scan));
     return besideSkillFile(scan, wanted, () => false);
   });
   return files.flatMap((file) => readEntry(plugin, commandKey(file), file, scan));
@@ -96,8 +106,25 @@ function withOverrides(candidate: Candidate, command: unknown): Candidate {
 }
 
 function readEntry(plugin: Plugin, name: string, file: Item, scan: Scan): Candidate[] {
-  const markdown = readMarkdown(scan, file, COMMAND_FILE);
+  const markdown = readInside(plugin, file, scan);
   return markdown ? [pluginCandidate(plugin, name, file, markdown, scan)] : [];
+}
+
+function readInside(plugin: Plugin, file: Item, scan: Scan): Markdown | undefined {
+  return staysInside(plugin, file, scan) ? readMarkdown(scan, file, COMMAND_FILE) : undefined;
+}
+
+function staysInside({ boundary }: Plugin, { path, real }: Pick<Item, "path" | "real">, scan: Scan): boolean {
+  if (boundary === undefined || isWithin(real, boundary)) return true;
+  return scan.skip(path, "ignored", `it is behind a link that leaves ${boundary}`) ?? false;
+}
+
+function isNoLink({ path, isLink }: Item, scan: Scan): boolean {
+  return !isLink || (scan.skip(path, "ignored", "links among a plugin's commands are not followed") ?? false);
+}
+
+function withoutPrefix(name: string, prefix: string): string {
+  return name.startsWith(prefix) ? name.slice(prefix.length) : name;
 }
 
 /** A frontmatter `name` replaces the last part of the key, for commands as for skills. */
@@ -113,8 +140,7 @@ function pluginCandidate(
   const wanted = nameOf(markdown);
   if (wanted === undefined) return candidate;
   const namespace = key.slice(0, key.lastIndexOf(":") + 1);
-  const shortName = wanted.startsWith(namespace) ? wanted.slice(namespace.length) : wanted;
-  candidate.nickname = namespace + shortName;
+  candidate.nickname = namespace + withoutPrefix(wanted, namespace);
   if (!wanted.includes(":")) candidate.shortName = wanted;
   return candidate;
 }

@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { optionValues } from "../../discovery/arguments.ts";
 import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asString } from "../../discovery/values.ts";
 import { children, type Item } from "../../discovery/walk.ts";
 import { type Folder, scopeOf } from "./folders.ts";
@@ -22,7 +21,7 @@ export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Sca
   const plugins: Plugin[] = [];
   for (const source of sources) {
     const loaded = source.filter((plugin) => {
-      const winner = plugins.find((other) => nameInId(other.id) === nameInId(plugin.id));
+      const winner = plugins.find((other) => other.name === plugin.name);
       if (winner) return scan.skip(plugin.root, "shadowed", `the plugin ${plugin.name} is ${winner.root}`);
       return isEnabled(plugin, setup, scan);
     });
@@ -35,7 +34,7 @@ export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Sca
 export function pluginsAmong(items: Item[], folder: Folder, setup: Setup, scan: Scan): Plugin[] {
   if (folder.origin !== "user" && !(folder.origin === "project" && folder.owner === setup.cwd)) return [];
   const roots = items.filter(({ name, path, isFolder }) => isFolder && !name.startsWith(".") && hasManifest(path));
-  if (roots.length > 0 && folder.origin === "project" && !isTrusted(setup, scan)) {
+  if (roots.length > 0 && folder.origin === "project" && !setup.trust.coversProject()) {
     for (const { path } of roots)
       scan.skip(path, "disabled", "a project's plugin loads only once the project is trusted");
     return [];
@@ -70,11 +69,6 @@ function isEnabled({ id, root, manifest }: Plugin, { settings, layers }: Setup, 
   const cause = describeSetting(layers, "enabledPlugins", id);
   scan.skip(root, "disabled", setting === false ? cause : `its manifest has defaultEnabled: false, and ${cause}`);
   return false;
-}
-
-function isTrusted({ cwd, home, config, env, repository }: Setup, scan: Scan): boolean {
-  const state = readSettings(scan, join(env.CLAUDE_CONFIG_DIR ? config : home, ".claude.json"), parseJson);
-  return asFields(asFields(state?.projects)[repository?.main ?? cwd]).hasTrustDialogAccepted === true;
 }
 
 /** Dropping one plugin can drop those that need it. */

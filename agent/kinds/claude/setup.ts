@@ -7,6 +7,7 @@ import { asFields, asStrings, type Fields, scalarText } from "../../discovery/va
 import type { Environment, Launch } from "../kind.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 import { addedFolderLayers, argumentLayer, type Layer, managedLayers, mergeLayers, readLayer } from "./settings.ts";
+import { type Trust, trustIn } from "./trust.ts";
 
 export interface Setup {
   cwd: string;
@@ -19,6 +20,7 @@ export interface Setup {
   /** The administrator's folder. */
   managed: string;
   repository?: Repository;
+  trust: Trust;
   addedFolders: string[];
   /** Which of `user`, `project` and `local` are read. */
   sources: ReadonlySet<string>;
@@ -50,7 +52,7 @@ export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
   const user = config === configIn(launch.env) ? firstUser : userLayer(config);
 
   const layers = [
-    ...addedFolders.flatMap((folder) => addedFolderLayers(scan, folder)),
+    ...(sources.has("project") ? addedFolders.flatMap((folder) => addedFolderLayers(scan, folder)) : []),
     ...user,
     ...projectFiles(cwd, repository, sources).flatMap((file) => readLayer(scan, file)),
     ...strongest,
@@ -61,6 +63,7 @@ export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
   const restriction = mergeLayers(policy).strictPluginOnlyCustomization;
   return {
     ...{ cwd, args, env, home, config, managed, repository, addedFolders, sources, layers },
+    trust: trustIn(scan, env.CLAUDE_CONFIG_DIR ? config : home, cwd, repository),
     userSettings: mergeLayers(user),
     settings: mergeLayers(layers),
     isBare: hasFlag(args, "--bare") || isYes(env.CLAUDE_CODE_SIMPLE),

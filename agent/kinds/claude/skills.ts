@@ -1,6 +1,4 @@
-import { basename, relative } from "node:path";
 import { readMarkdown } from "../../discovery/frontmatter.ts";
-import { isWithin } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { childOf, type Item } from "../../discovery/walk.ts";
 import { type Candidate, candidateFrom } from "./candidate.ts";
@@ -11,7 +9,7 @@ import { isDormant, nameOf, SKILL_FILE } from "./frontmatter.ts";
 const RESERVED_FOLDER = /^(?:synced|anthropic-skills)\.*$/i;
 
 /** The skill in `item`, one entry of a `skills` folder. */
-export function skillIn(item: Item, folder: Folder, cwd: string, scan: Scan): Candidate | undefined {
+export function skillIn(item: Item, folder: Folder, scan: Scan): Candidate | undefined {
   if (RESERVED_FOLDER.test(item.name)) return scan.skip(item.path, "ignored", "Claude Code reserves this folder name");
   const file = item.isFolder ? childOf(scan, item, "SKILL.md") : undefined;
   if (!file) return scan.skip(item.path, "ignored", "a skill is a folder with a SKILL.md directly inside it");
@@ -20,10 +18,7 @@ export function skillIn(item: Item, folder: Folder, cwd: string, scan: Scan): Ca
   if (isDormant(markdown))
     return scan.skip(file.path, "disabled", "`paths` holds it back until a matching file is used");
 
-  const skill = candidateFrom(scan, item.name, { source: "skill", scope: scopeOf(folder) }, file, markdown);
+  const skill = candidateFrom(scan, item.name, { source: "skill", scope: scopeOf(folder), folder }, file, markdown);
   skill.nickname = nameOf(markdown);
-  if (folder.origin === "added" && !isWithin(cwd, folder.owner)) {
-    skill.spareKey = `${isWithin(folder.owner, cwd) ? relative(cwd, folder.owner) : basename(folder.owner)}:${item.name}`;
-  }
   return skill;
 }

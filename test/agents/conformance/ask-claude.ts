@@ -33,7 +33,7 @@ export async function askClaude(launch, url) {
     .map(({ name, description, descriptionEnding = "", argumentHint, aliases, source }) => {
       const text = description
         .slice(0, description.length - descriptionEnding.length)
-        .replace(source ? / \((?:scoped to|from) .*\)$/ : /^\(\S+\) /, "")
+        .replace(source ? / \((?:scoped to|from) .*\)$/ : /^\([^()]+\) /, "")
         .replaceAll("&lt;", "<")
         .replaceAll("&gt;", ">");
       return {

@@ -10,6 +10,7 @@ export const name = mostly(
     "simplify",
     "init",
     "review",
+    "claude-api",
     "two words",
     "v1.2",
     "café",

@@ -15,10 +15,11 @@ const settings = mostly(
       enabledPlugins: mapOf(pick(...PLUGIN_IDS), mostly(pick(true), pick(false), 3), 5),
       disableWorkflows: maybe(fc.boolean(), 12),
       disableBundledSkills: maybe(fc.boolean(), 12),
+      enableWorkflows: maybe(fc.boolean(), 12),
       model: maybe(pick("opus", 5), 8),
       env: maybe(pick({ CLAUDE_CODE_DISABLE_WORKFLOWS: "1" }, { CLAUDE_CODE_PLUGIN_DIRS: "{root}/inline/tool" }), 12),
     })
-    .map((json) => ({ json })),
+    .chain((json) => mostly(pick({ json }), pick(`\uFEFF${JSON.stringify(json, null, 2).replaceAll("\n", "\r\n")}`))),
   pick("{", '// note\n{"skillOverrides":{"lint":"off"}}', "", "[]"),
   12,
 );
@@ -31,11 +32,31 @@ const argument = mostly(
   pick(
     ["--add-dir", "{root}/added"],
     ["--add-dir", "{root}/project/sub", "{root}/added"],
+    ["--add-dir={root}/project"],
     ["--plugin-dir", "{root}/inline/kit"],
     ["--plugin-dir={root}/inline"],
     ["--settings", '{"skillOverrides":{"ship":"off","lint":"on"},"enabledPlugins":{"tool@dev":true}}'],
   ),
-  pick(["--setting-sources", "user"], ["--setting-sources=project,local"], ["--bare"], ["--restricted"]),
+  pick(
+    ["--setting-sources", "user"],
+    ["--setting-sources=project,local"],
+    ["--bare"],
+    ["--restricted"],
+    ["--safe-mode"],
+    ["--setting-sources", "user,local"],
+  ),
+);
+
+const variables = mostly(
+  pick({}),
+  pick(
+    { CLAUDE_CONFIG_DIR: "" },
+    { CLAUDE_CODE_SIMPLE: "1" },
+    { CLAUDE_CODE_DISABLE_WORKFLOWS: "true" },
+    { CLAUDE_CODE_PLUGIN_DIRS: "{root}/inline/kit:{root}/dev/tool" },
+    { CLAUDE_CODE_PLUGIN_CACHE_DIR: "{root}/home/.claude/plugins" },
+  ),
+  6,
 );
 
 const INIT = ["project", "init"];
@@ -48,17 +69,24 @@ const place = pick(
   ...["project", "project/sub"].flatMap((cwd) => [{ cwd }, { cwd, git: [INIT] }, { cwd, git: [INIT] }]),
   { cwd: "project/sub", git: [INIT, ["project/sub", "init"]] },
   { cwd: "tree/work", git: WORKTREE },
+  { cwd: "tree/work", git: [INIT, ["project", "add", ".claude/commands"], ...WORKTREE.slice(1)] },
   { cwd: "home/code" },
   { cwd: "home" },
 );
 
-const trust = (file) => [[file, { json: { projects: { "{root}/project": { hasTrustDialogAccepted: true } } } }]];
+const trusted = mostly(pick("/project"), pick("/project/sub", "/tree/work", "/tree", ""), 2);
+const trust = mapOf(
+  trusted.map((folder) => `{root}${folder}`),
+  pick({ hasTrustDialogAccepted: true }),
+  2,
+);
 
 const tree = mostly(pick("home/.claude"), pick("config")).chain((config) =>
   fc
     .tuple(
       place,
       some(argument, 2),
+      variables,
       flat(
         mostly(plugins(config), pick([]), 1),
         linkTargets,
@@ -66,14 +94,17 @@ const tree = mostly(pick("home/.claude"), pick("config")).chain((config) =>
         ...OWNERS.map((owner) => contents(`${owner}/.claude`)),
         settings.map((content) => [[`${config}/settings.json`, content]]),
         some(settingsFile, 4),
-        pick([], trust(config === "config" ? "config/.claude.json" : "home/.claude.json")),
+        trust.map((projects) => [[`${config === "config" ? config : "home"}/.claude.json`, { json: { projects } }]]),
       ),
     )
-    .map(([start, args, files]) => ({
+    .map(([start, args, env, files]) => ({
       ...start,
       args: args.flat(),
-      env: config === "config" ? { CLAUDE_CONFIG_DIR: "{root}/config" } : {},
-      files: toFiles([...files, ...["added", "project/sub"].map((folder) => [`${folder}/.keep`, ""])]),
+      env: config === "config" ? { ...env, CLAUDE_CONFIG_DIR: "{root}/config" } : env,
+      files: toFiles([
+        ...files,
+        ...["added", "project/sub", "project/.claude/commands"].map((folder) => [`${folder}/.keep`, ""]),
+      ]),
     })),
 );
 

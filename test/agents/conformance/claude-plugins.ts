@@ -15,7 +15,13 @@ export const PLUGIN_IDS = [
 
 const declarations = {
   commands: maybe(
-    pick("./extra", ["./extra/one.md", "./commands"], { mapped: { source: "./extra/one.md" } }, "extra"),
+    pick(
+      "./extra",
+      ["./extra/one.md", "./commands"],
+      { mapped: { source: "./extra/one.md" } },
+      { said: { content: "Inline", argumentHint: "<x>" } },
+      "extra",
+    ),
     4,
   ),
   skills: maybe(pick("./more", ["./more/solo"], ["./skills/lint"], "./"), 4),
@@ -30,7 +36,13 @@ function plugin(folder, name) {
     agents: maybe(pick("./agents/", ["./agents/a.md"]), 12),
     author: maybe(pick("me", { name: "me" })),
   });
-  const extras = some(fc.tuple(pick("extra/one.md", "extra/deep/two.md", "more/solo/SKILL.md", "SKILL.md"), text), 4);
+  const extras = some(
+    mostly(
+      fc.tuple(pick("extra/one.md", "extra/deep/two.md", "more/solo/SKILL.md", "SKILL.md"), text),
+      pick(["skills/inner", { symlink: "../more/solo" }], ["extra/one.md", { symlink: "../SKILL.md" }]),
+    ),
+    4,
+  );
   return flat(
     mostly(
       manifest.map((json) => [[`${folder}/.claude-plugin/plugin.json`, { json }]]),

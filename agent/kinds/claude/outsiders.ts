@@ -1,0 +1,35 @@
+// An outsider comes from an added folder, or from a parent above the trusted one.
+import { basename, relative } from "node:path";
+import { isWithin } from "../../discovery/paths.ts";
+import type { Scan } from "../../discovery/scan.ts";
+import type { Candidate } from "./candidate.ts";
+import type { Setup } from "./setup.ts";
+
+/** An outsider gives way to any other skill whose frontmatter asks for its name, in any letter case. */
+export function withoutIntruders(candidates: Candidate[], { cwd, trust }: Setup, scan: Scan): Candidate[] {
+  const isRemote = ({ folder }: Candidate): boolean =>
+    folder?.origin === "added" || (folder?.origin === "project" && folder.owner !== cwd);
+  if (!candidates.some(isRemote)) return candidates;
+
+  const isOutsider = ({ folder }: Candidate): boolean =>
+    folder?.origin === "added" || (folder?.origin === "project" && trust.stopsBelow(folder.owner));
+  const askers = new Map<string | undefined, Candidate>();
+  for (const skill of candidates.toReversed()) {
+    if (skill.nickname !== undefined) askers.set(skill.nickname.toLowerCase(), skill);
+  }
+  return candidates.flatMap((candidate) => {
+    const rival = [candidate.key, candidate.nickname]
+      .map((name) => askers.get(name?.toLowerCase()))
+      .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
+    if (!rival) return candidate;
+    return scoped(candidate, cwd) ?? scan.skip(candidate.path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
+  });
+}
+
+/** What comes from an added folder that is no parent can fall back on a name that starts with that folder's. */
+export function scoped(candidate: Candidate, cwd: string): Candidate | undefined {
+  const { folder, key, unscopedKey } = candidate;
+  if (folder?.origin !== "added" || isWithin(cwd, folder.owner) || unscopedKey !== undefined) return undefined;
+  const label = isWithin(folder.owner, cwd) ? relative(cwd, folder.owner) : basename(folder.owner);
+  return { ...candidate, key: `${label}:${key}`, unscopedKey: key, nickname: undefined };
+}
