@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { MAX_COMMANDS } from "../../shared/limits.ts";
 import { launchChromium, PHONE } from "../browser/chromium.ts";
+import build from "../support/build.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
 import { machine } from "../support/slashwire.ts";
 
@@ -14,21 +15,25 @@ const QUERIES = ["deploy-api", "billing", "rvwsch", "conventions", "zzzz"];
 const ROUNDS = 3;
 
 /**
- * Types into the real page, served by `slashwire local` from the build in SLASHWIRE_TEST_BUILD. In milliseconds:
- * `toPaint` runs from the key event to the end of the frame that shows it, and `work` leaves out the wait for that frame.
+ * Types into the real page, served by `slashwire local`. In milliseconds: `toPaint` runs from the key event to the end
+ * of the frame that shows it, and `work` leaves out the wait for that frame. `cpu` is the processor time of the page's
+ * main thread, the measuring included, which a busy machine changes far less.
  */
 export async function measurePage() {
+  build();
   const endings = [];
   const onEnd = (ending) => endings.unshift(ending);
   try {
     const page = await openLongList(onEnd);
     const commands = Number(await page.getByRole("option").first().getAttribute("aria-setsize"));
+    const cpuTime = await mainThreadClock(page);
     const samples = [];
     for (let round = 0; round < ROUNDS; round++) {
       for (const key of QUERIES.flatMap((query) => [...query, ...Array(query.length).fill("Backspace")])) {
         const pending = await page.evaluateHandle(timeNextKey);
+        const before = await cpuTime();
         await page.keyboard.press(key);
-        samples.push(await pending.evaluate(({ timing }) => timing));
+        samples.push({ ...(await pending.evaluate(({ timing }) => timing)), cpu: (await cpuTime()) - before });
         await pending.dispose();
       }
     }
@@ -38,6 +43,7 @@ export async function measurePage() {
       keystrokes: samples.length,
       toPaint: spread(samples.map(({ toPaint }) => toPaint)),
       work: spread(samples.map(({ work }) => work)),
+      cpu: spread(samples.map(({ cpu }) => cpu)),
     };
   } finally {
     for (const ending of endings) await ending();
@@ -64,6 +70,15 @@ async function openLongList(onEnd) {
   await page.getByRole("link", { name: "project" }).tap();
   await page.getByRole("combobox").pressSequentially("/");
   return page;
+}
+
+async function mainThreadClock(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable");
+  return async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "ThreadTime").value * 1_000;
+  };
 }
 
 /** Runs in the page. A message posted from a frame's callback is handled once that frame has been painted. */

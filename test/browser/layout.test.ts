@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandFiles, openShop, startDesk } from "./desk.ts";
+import { openShop, startDesk } from "./desk.ts";
 import { eventually, phones } from "./phone.ts";
 
 const openPhone = phones();
@@ -38,6 +38,14 @@ test.each(Object.entries(KEYBOARDS))("the list, keypad and Send stay above a key
   await phone.expectAccessible();
 });
 
+test("the pairing field and its button stay above the keyboard", async () => {
+  const { page, button } = await openPhone((await startDesk()).url);
+  await page.setViewportSize({ width: 390, height: ABOVE_KEYBOARD });
+  for (const part of [page.getByLabel("Pairing link"), button("Pair")]) {
+    await expectWithin(part, { bottom: ABOVE_KEYBOARD });
+  }
+});
+
 test("controls keep clear of the notch and the home indicator", async () => {
   const { page, context, ...phone } = await openShop(openPhone);
   const devtools = await context.newCDPSession(page);
@@ -61,21 +69,27 @@ test("markup in folders, names, descriptions, screens and errors stays text, on 
   const markup = "<img src=x onerror=alert(1)>";
   const name = "<b>&amp;".repeat(12);
   const description = `${markup}<script>alert(1)</script> \`code\` [a](https://example.com) \u202eevil`;
-  const desk = await startDesk({ files: commandFiles(markup, { [name]: description }) });
+  const desk = await startDesk();
   const agent = await desk.startAgent(markup);
   const { page, field, ...phone } = await openPhone(await desk.link(), { viewport: { width: 320, height: 568 } });
 
+  // A host lists no such name for Claude, but the page must not depend on that.
+  const commands = [{ name, description, argument_hint: markup, source: "command", scope: "project" }];
+  await page.route("**/commands?*", (route) => route.fulfill({ json: { commands } }));
   await phone.openPane(markup);
   expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe(markup);
   await phone.send(`say ${markup}`);
-  await phone.screen.getByText(`say ${markup}`).waitFor();
   await eventually(() => field.inputValue()).toBe("");
+  await phone.screen.getByText(`say ${markup}`).waitFor();
   await field.pressSequentially("/<b>");
   const row = phone.option(`/${name}`);
   await row.locator(".more").tap();
   expect(await row.locator(".description").first().textContent()).toBe(description);
   expect(await page.locator("body :is(img, script, b, code, a[href^=http])").count()).toBe(0);
   for (const part of [row, phone.button("Send")]) await expectWithin(part, { right: 320, bottom: 568 });
+
+  await page.keyboard.press("Tab");
+  expect(await page.locator("#usage").textContent()).toBe(`/${name} ${markup}`);
 
   await page.route("**/prompt", (route) => route.fulfill({ status: 409, json: { error: "new", detail: description } }));
   await phone.send("hello");

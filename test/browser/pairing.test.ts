@@ -78,6 +78,15 @@ test("a used link says how to get another, and signs nobody out", async () => {
   }
 });
 
+test("an expired link says how to get another", async () => {
+  const desk = await startDesk();
+  // The relay's clock cannot be moved from here, so this is the answer that it gives after ten minutes.
+  const expired = { status: 401, json: { error: "invitation_expired", detail: "It has expired." } };
+  const before = (page) => page.route("**/redeem", (route) => route.fulfill(expired));
+  const phone = await openPhone(await desk.link(), { before });
+  await phone.page.getByRole("alert").getByText("Run slashwire pair phone for a new one").waitFor();
+});
+
 test("a link that got no answer can be tried again", async () => {
   const desk = await startDesk();
   const before = (page) => page.route("**/redeem", (route) => route.abort(), { times: 1 });

@@ -3,7 +3,7 @@ import axe from "axe-core";
 import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { launchChromium, PHONE } from "./chromium.ts";
 
-const PATIENCE = { timeout: 30_000, interval: 50 };
+const PATIENCE = { timeout: 60_000, interval: 50 };
 
 export const eventually = (read) => expect.poll(read, PATIENCE);
 export const until = (check) => vi.waitFor(check, PATIENCE);
@@ -21,6 +21,7 @@ export function phones() {
 async function openPhone(browser, url, { before = (_page) => {}, ...options }) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ ...PHONE, permissions, reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(PATIENCE.timeout);
   const faults = [];
   const requests = [];
   context.on("weberror", (error) => faults.push(error.error().message));

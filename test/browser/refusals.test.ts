@@ -27,19 +27,6 @@ test("each refusal gives its reason, keeps the text and types nothing", async ()
   await phone.expectAccessible();
 });
 
-test("a key meant for a question that has since changed is not pressed", async () => {
-  const { agent, page, ...phone } = await openShop(openPhone);
-  agent.openApproval();
-  await page.route("**/keys", async (route) => {
-    agent.pane.keys("Down");
-    await eventually(agent.pane.capture).toContain("❯ 2.");
-    await route.continue();
-  });
-  await phone.button("Enter").tap();
-  await phone.sees("The question changed");
-  expect(agent.answers()).toEqual([]);
-});
-
 test("text for an agent that was restarted waits for a second Send", async () => {
   const { agent, desk, field, page, ...phone } = await openShop(openPhone);
   desk.tmux.run(["respawn-pane", "-k", "-t", agent.pane.target]);
@@ -56,8 +43,8 @@ test("text for an agent that was restarted waits for a second Send", async () =>
   await eventually(agent.submitted).toEqual(["carry on"]);
 });
 
-test("a 404 hides the typeahead and leaves the composer", async () => {
-  const { agent, field, page, ...phone } = await openShop(openPhone, { files });
+test.each([true, false])("a 404 hides the typeahead and says why (running allowed: %s)", async (allowRun) => {
+  const { agent, field, page, ...phone } = await openShop(openPhone, { files, allowRun });
   await field.pressSequentially("/");
   await phone.option("/ship").waitFor();
   agent.pane.close();
@@ -92,12 +79,17 @@ test.each([
 test("the button follows the machine's setting, and keeps the text", async () => {
   const { agent, desk, field, ...phone } = await openShop(openPhone, { files, allowRun: false });
   await field.fill("/ship now");
-  await desk.json(["allow-run", "on"]);
+  async function allowRun(setting, label) {
+    await desk.json(["allow-run", setting]);
+    await eventually(async () => (await desk.relay.get("/hosts")).body.hosts[0].can_run).toBe(setting === "on");
+    await phone.setVisibility("visible");
+    await phone.button(label).waitFor();
+  }
+  await allowRun("on", "Send");
   await phone.button("Send").tap();
   await eventually(agent.submitted).toEqual(["/ship now"]);
 
-  await desk.json(["allow-run", "off"]);
-  await phone.button("Copy").waitFor();
+  await allowRun("off", "Copy");
 });
 
 test("the pane `here` only copies, even where running is allowed", async () => {

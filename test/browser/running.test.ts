@@ -13,9 +13,9 @@ test("from pairing to running: a command is picked, given arguments and typed in
   await phone.page.keyboard.type("to staging");
   await phone.button("Send").tap();
 
-  await phone.screen.getByText("● Done.").waitFor();
-  expect(agent.submitted()).toEqual(["/Ship_It to staging"]);
   await eventually(() => field.inputValue()).toBe("");
+  await phone.screen.getByText("❯ /Ship_It to staging").waitFor();
+  expect(agent.submitted()).toEqual(["/Ship_It to staging"]);
   expect(await phone.hasFocus()).toBe(true);
   expect(await phone.page.getByRole("status").count()).toBe(0);
 
@@ -49,8 +49,8 @@ test("a retry after a lost reply runs nothing twice, even after a look at anothe
   await phone.openPane("shop");
   expect(await field.inputValue()).toBe("deploy it");
   await phone.button("Send").tap();
-  await eventually(() => field.inputValue()).toBe("");
-  expect(agent.submitted()).toEqual(["deploy it"]);
+  await phone.sees("An earlier try had already arrived");
+  expect([await field.inputValue(), agent.submitted()]).toEqual(["", ["deploy it"]]);
   const [first, second] = keysOf(phone.sent("/prompt"));
   expect(second).toBe(first);
 });
@@ -118,30 +118,16 @@ test("/help shows the host's answer, and types nothing", async () => {
   expect(agent.bytesReceived()).toBe(0);
 });
 
-test("an approval brings up the keypad, whose keys answer it", async () => {
-  const { agent, page, ...phone } = await openShop(openPhone);
-  const keypad = page.getByRole("group", { name: "Keypad" });
-  await phone.screen.getByText("Stand-in agent").waitFor();
-  expect(await keypad.count()).toBe(0);
-
-  await phone.send("[ask]");
-  await phone.sees("Needs input");
-  await phone.button("down").tap();
-  await phone.screen.getByText("❯ 2. Yes, and").waitFor();
-  await phone.expectAccessible();
-  await phone.button("Enter").tap();
-  await keypad.waitFor({ state: "detached" });
-
+test("a refusal that points at the keypad shows it, even after /help", async () => {
+  const { agent, ...phone } = await openShop(openPhone);
+  await phone.send("/commands");
+  await phone.button("Back to the screen").waitFor();
   agent.openApproval();
-  await phone.button("3").tap();
-  await eventually(agent.answers).toEqual(["Yes, and don't ask again", "No"]);
-});
-
-test("a working agent can be interrupted", async () => {
-  const phone = await openShop(openPhone);
-  await phone.send("[work]");
-  await phone.button("Esc to interrupt").tap();
-  await phone.sees("Idle");
+  await phone.sees("Needs input");
+  await phone.send("yes");
+  await phone.sees("Answer it with the keypad");
+  await phone.button("1").tap();
+  await eventually(agent.answers).toEqual(["Yes"]);
 });
 
 test("the screen is refreshed only while the page is visible", async () => {

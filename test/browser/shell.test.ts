@@ -38,6 +38,9 @@ test("Chromium accepts the manifest, and its icons have the sizes that it states
   const devtools = await context.newCDPSession(page);
   const { errors, data } = await devtools.send("Page.getAppManifest");
   expect(errors).toEqual([]);
+  // Every phone of these tests is a private window.
+  const { installabilityErrors } = await devtools.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
 
   const { display, icons } = JSON.parse(data);
   expect(display).toBe("standalone");

@@ -97,6 +97,28 @@ test("a row has its hint and badges, expands, and on a tap fills the composer wi
   expect(await phone.field.getAttribute("class")).toBeNull();
 });
 
+test("a picked command's hint stays in view while its arguments are typed", async () => {
+  const { page, field, ...phone } = await openFolder({
+    "notes/.claude/commands/check.md": "---\nargument-hint: <branch>\n---\nCheck.",
+  });
+  await field.pressSequentially("/chec");
+  await phone.option("/check").tap();
+  await page.keyboard.type("main");
+  expect(await page.locator(`#${await field.getAttribute("aria-describedby")}`).textContent()).toBe("/check <branch>");
+  await phone.expectAccessible();
+  await field.fill("something else");
+  expect(await page.getByText("<branch>").count()).toBe(0);
+});
+
+test("on a computer, a slash opens the list with no click in the composer", async () => {
+  const desk = await startDesk({ files: notes({ first: "" }) });
+  const { page, field, option } = await openPhone(await desk.link(), { isMobile: false, hasTouch: false });
+  await page.getByRole("link", { name: "notes" }).press("Enter");
+  await field.waitFor();
+  await page.keyboard.type("/");
+  await option("/first").waitFor();
+});
+
 test("picking a command keeps the text that was already typed", async () => {
   const phone = await openFolder(notes({ explain: "", fix: "" }));
   await phone.field.fill("the parser");
@@ -180,8 +202,9 @@ test("a list that cannot be refreshed is withdrawn", async () => {
   await phone.option("/first").waitFor();
   await phone.context.setOffline(true);
   await phone.setVisibility("visible");
-  await phone.sees("No connection");
+  await phone.page.locator(".typeahead").getByText("No connection").waitFor();
   expect(await phone.names()).toEqual([]);
+  expect(await phone.page.getByRole("alert").count()).toBe(1);
   await phone.context.setOffline(false);
   await phone.option("/first").waitFor();
 });

@@ -21,3 +21,14 @@ export function Icon({ name }: { name: keyof typeof PATHS }): VNode {
     </svg>
   );
 }
+
+/** static/icon.svg, drawn in place: an image would be missing from a view that is opened offline. */
+export function Logo({ size }: { size: number }): VNode {
+  return (
+    <svg viewBox="0 0 64 64" width={size} height={size} aria-hidden="true">
+      <rect width="64" height="64" rx="14" fill="#24262b" />
+      <path d="M0 45h26M38 19h26" stroke="#8b8f99" stroke-width="2" />
+      <path d="M26 45 38 19" stroke="#ff9a52" stroke-width="8" stroke-linecap="round" />
+    </svg>
+  );
+}

@@ -17,9 +17,9 @@ export interface Live<T> extends Loaded<T> {
 
 /**
  * Loads on mounting, on returning to the foreground or the network and, given `pauseAfter`, again after each pause.
- * Nothing loads while the page is hidden, and nothing outlives the component. A new `subject` starts a new load.
+ * Nothing loads while the page is hidden, and nothing outlives the component.
  */
-export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => number, subject?: unknown): Live<T> {
+export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => number): Live<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   const latest = useRef({ load, pauseAfter });
   latest.current = { load, pauseAfter };
@@ -71,7 +71,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
       listening.abort();
       loop.stop();
     };
-  }, [subject]);
+  }, []);
 
   return {
     ...loaded,

@@ -20,3 +20,7 @@ export function followKeyboard(viewport: VisualViewport): void {
 export function keepFocus(event: Event): void {
   event.preventDefault();
 }
+
+export function isTouch(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
+}

@@ -2,10 +2,11 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Host } from "../../../shared/hub-routes.ts";
 import type { Api } from "../api.ts";
-import { Icon } from "../icon.tsx";
+import { Icon, Logo } from "../icon.tsx";
 import { Notice } from "../notice.tsx";
 import { DEVICE_LINK } from "../route.ts";
 import { useLive } from "../use-live.ts";
+import { isTouch } from "../viewport.ts";
 import { explain } from "../wording.ts";
 import { Machine, REFRESH_MS } from "./machine.tsx";
 
@@ -19,7 +20,7 @@ export function Home({ api, children }: { api: Api; children: ComponentChildren 
   return (
     <>
       <header class="bar brand">
-        <img src="/icon.svg" alt="" width="30" height="30" />
+        <Logo size={30} />
         <h1 class="grow">slashwire</h1>
         <a class="round" href={DEVICE_LINK} aria-label="This device">
           <Icon name="device" />
@@ -38,7 +39,7 @@ export function Home({ api, children }: { api: Api; children: ComponentChildren 
             onWaiting={(isWaiting) => setWaiting((before) => new Map(before).set(host.name, isWaiting))}
           />
         ))}
-        {hosts && matchMedia("(display-mode: browser) and (pointer: coarse)").matches && (
+        {hosts && isTouch() && matchMedia("(display-mode: browser)").matches && (
           <a class="hint" href={DEVICE_LINK}>
             Put slashwire on your home screen
           </a>

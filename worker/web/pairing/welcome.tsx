@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Logo } from "../icon.tsx";
 import { Notice, Prose } from "../notice.tsx";
 import type { Pairing } from "./use-pairing.ts";
 
@@ -7,9 +8,9 @@ export function Welcome({ pairing }: { pairing: Pairing }): VNode {
   return (
     <main class="scroll welcome">
       <div class="hero">
-        <img src="/icon.svg" alt="" width="64" height="64" />
+        <Logo size={64} />
         <h1>slashwire</h1>
-        <p class="quiet" role="status">
+        <p class={pairing.busy ? "quiet" : "quiet tagline"} role="status">
           {pairing.busy ? "Pairing this device…" : "Slash commands for the coding agents on your machines."}
         </p>
       </div>

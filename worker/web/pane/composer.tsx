@@ -1,15 +1,17 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Command, Surface } from "../../../shared/listing.ts";
 import type { PaneApi } from "../api.ts";
 import { Icon } from "../icon.tsx";
-import { keepFocus } from "../viewport.ts";
+import { isTouch, keepFocus } from "../viewport.ts";
 import { LIST_ID } from "./command-list.tsx";
 import { Typeahead, type TypeaheadKeys } from "./typeahead.tsx";
-import type { DraftControl } from "./use-draft.ts";
+import { type DraftControl, pickedIn } from "./use-draft.ts";
 
 /** Safari ends a composition before the keydown that confirms it, which then has only this code to tell it by. */
 const INPUT_METHOD_KEY_CODE = 229;
+
+const USAGE_ID = "usage";
 
 /**
  * HTML gives this role only to inputs, but browsers honour it on a textarea, and an input would drop the line breaks
@@ -29,6 +31,8 @@ interface Props {
   action: string;
   placeholder: string;
   busy?: boolean;
+  /** The pane shows a menu or an approval. */
+  asking?: boolean;
   onAction: () => void;
   onEdit: () => void;
   /** What the list opens over. */
@@ -43,12 +47,14 @@ interface Completion {
   rest: string;
 }
 
-export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VNode {
+export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Props): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const listKeys = useRef<TypeaheadKeys>(null);
   const [completion, setCompletion] = useState<Completion>();
   const ready = !busy && !["", "/"].includes(draft.text.trim());
   useLayoutEffect(() => fitHeight(field.current), [draft.text]);
+  useFocus(field, asking === true && !draft.text);
+  const picked = completion ? undefined : pickedIn(draft);
 
   function onInput({ value, selectionStart }: HTMLTextAreaElement): void {
     const name = /^\s*\/(?!\/)(\S*)$/.exec(value.slice(0, selectionStart));
@@ -65,8 +71,8 @@ export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VN
     onEdit();
   }
 
-  function pick({ name }: Command): void {
-    draft.change({ text: `/${name} ${completion?.rest.trimStart() ?? ""}`, picked: name });
+  function pick(command: Command): void {
+    draft.change({ text: `/${command.name} ${completion?.rest.trimStart() ?? ""}`, picked: command });
     setCompletion(undefined);
     field.current?.focus();
   }
@@ -91,6 +97,8 @@ export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VN
     <main class="pane">
       <div class="stage">
         {props.children}
+        {/* Above the keys, which must not move under a finger when it comes or goes. */}
+        {props.notice}
         {props.keys}
         {completion && (
           <Typeahead
@@ -103,7 +111,11 @@ export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VN
           />
         )}
       </div>
-      {props.notice}
+      {picked?.argument_hint && (
+        <p id={USAGE_ID} class="usage">
+          <b>/{picked.name}</b> {picked.argument_hint}
+        </p>
+      )}
       <form class="composer" onSubmit={submit}>
         <button
           type="button"
@@ -119,6 +131,7 @@ export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VN
           ref={field}
           {...COMBOBOX}
           aria-label="Command or message"
+          aria-describedby={picked?.argument_hint ? USAGE_ID : undefined}
           rows={1}
           placeholder={props.placeholder}
           enterkeyhint={props.action === "Send" ? "send" : "done"}
@@ -136,6 +149,16 @@ export function Composer({ draft, busy, onAction, onEdit, ...props }: Props): VN
       </form>
     </main>
   );
+}
+
+/** With a mouse there is a real keyboard, so the field starts focused. A phone's is put away to show a whole question. */
+function useFocus(field: RefObject<HTMLTextAreaElement | null>, needsRoom: boolean): void {
+  useLayoutEffect(() => {
+    if (!isTouch()) field.current?.focus();
+  }, []);
+  useLayoutEffect(() => {
+    if (isTouch() && needsRoom) field.current?.blur();
+  }, [needsRoom]);
 }
 
 function fitHeight(field: HTMLTextAreaElement | null): void {

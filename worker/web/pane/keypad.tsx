@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { PaneStatus } from "../../../shared/listing.ts";
-import type { Key } from "../../../shared/running.ts";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Key, ScreenReply } from "../../../shared/running.ts";
 import { Icon } from "../icon.tsx";
 import { keepFocus } from "../viewport.ts";
 
@@ -11,14 +11,20 @@ const KEYS: Key[] = [
   "esc", "space", "enter", "left", "down", "right",
 ];
 
+/** A tap that lands sooner than this after a change was meant for what was there before. */
+const REACTION_MS = 500;
+
 interface Props {
-  status: PaneStatus;
+  screen: ScreenReply;
   busy: boolean;
   onPress: (key: Key) => void;
 }
 
 /** Every key while a menu or an approval is open. Otherwise a host takes only Esc. */
-export function Keypad({ status, busy, onPress }: Props): VNode | null {
+export function Keypad({ screen: { status, revision }, busy, onPress }: Props): VNode | null {
+  const seen = useSeen(status === "blocked" ? revision : status);
+  // Each arrow changes the revision and answers nothing, so arrows need not wait.
+  const takes = (key: Key): boolean => !busy && (seen || isArrow(key));
   const button = (key: Key, label: VNode | string): VNode => (
     <button
       key={key}
@@ -26,9 +32,9 @@ export function Keypad({ status, busy, onPress }: Props): VNode | null {
       class="key"
       data-key={key}
       aria-label={typeof label === "string" ? undefined : key}
-      aria-disabled={busy}
+      aria-disabled={!takes(key)}
       onMouseDown={keepFocus}
-      onClick={() => onPress(key)}
+      onClick={() => takes(key) && onPress(key)}
     >
       {label}
     </button>
@@ -45,7 +51,22 @@ export function Keypad({ status, busy, onPress }: Props): VNode | null {
   return status === "unknown" ? <div class="lone-key">{button("esc", "Esc")}</div> : null;
 }
 
+/** True once `subject` has stayed the same for long enough to be noticed. */
+function useSeen(subject: string): boolean {
+  const [seen, setSeen] = useState<string>();
+  useLayoutEffect(() => {
+    setSeen(undefined);
+    const timer = setTimeout(() => setSeen(subject), REACTION_MS);
+    return () => clearTimeout(timer);
+  }, [subject]);
+  return seen === subject;
+}
+
+function isArrow(key: Key): key is "up" | "down" | "left" | "right" {
+  return ["up", "down", "left", "right"].includes(key);
+}
+
 function labelOf(key: Key): VNode | string {
-  if (key === "up" || key === "down" || key === "left" || key === "right") return <Icon name={key} />;
+  if (isArrow(key)) return <Icon name={key} />;
   return key.charAt(0).toUpperCase() + key.slice(1);
 }

@@ -1,13 +1,21 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Failure } from "../api.ts";
 import { copy } from "../clipboard.ts";
 import { Icon } from "../icon.tsx";
 import { type Message, Notice, Prose } from "../notice.tsx";
+import { explain } from "../wording.ts";
 import { Composer } from "./composer.tsx";
 import { type Place, PlaceBar } from "./place.tsx";
 import { useDraft } from "./use-draft.ts";
 
-export function ListOnlyPane({ howToAllow, ...place }: Place & { howToAllow: string }): VNode {
+interface Props extends Place {
+  howToAllow: string;
+  /** Why the pane could not be found at the last look. */
+  failure?: Failure;
+}
+
+export function ListOnlyPane({ howToAllow, failure, ...place }: Props): VNode {
   const draft = useDraft(place.id);
   const [message, setMessage] = useState<Message>();
   const dismiss = (): void => setMessage(undefined);
@@ -25,7 +33,7 @@ export function ListOnlyPane({ howToAllow, ...place }: Place & { howToAllow: str
         placeholder="Type / for commands"
         onAction={() => copy(draft.text.trim(), howToAllow).then(setMessage)}
         onEdit={dismiss}
-        notice={message && <Notice {...message} onDismiss={dismiss} />}
+        notice={message ? <Notice {...message} onDismiss={dismiss} /> : failure && <Notice {...explain(failure)} />}
       >
         <div class="blank">
           <Icon name="slash" />

@@ -37,7 +37,7 @@ export function PaneView(props: Props): VNode {
   // Once open, a pane stays so through failures, which would otherwise take the composer from under the user's thumb.
   if (value) {
     const place = { api: api.pane(hostName, paneId), id: paneLink(hostName, paneId), hostName, pane: value.pane };
-    if (value.howToAllow) return <ListOnlyPane {...place} howToAllow={value.howToAllow} />;
+    if (value.howToAllow) return <ListOnlyPane {...place} howToAllow={value.howToAllow} failure={failure} />;
     return <RunningPane {...place} onChanged={reload} />;
   }
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Key, RunReply, ScreenReply } from "../../../shared/running.ts";
-import { canonicalKey } from "../../../shared/slash/line.ts";
+import { canonicalBuiltin } from "../../../shared/slash/reserved.ts";
 import { asFailure, type Failure } from "../api.ts";
 import { Icon } from "../icon.tsx";
 import { type Message, Notice } from "../notice.tsx";
@@ -22,6 +22,12 @@ const CHANGED: Failure["code"][] = ["stale_instance", "run_not_allowed", "list_o
 const MODEL_NOT_APPLIED: Message = {
   title: "Sent, to the agent’s current model",
   advice: "The command asks for another, which a terminal cannot switch to for one turn.",
+  calm: true,
+};
+
+const ALREADY_SENT: Message = {
+  title: "An earlier try had already arrived",
+  advice: "Nothing was typed this time. To repeat it, send it once more.",
   calm: true,
 };
 
@@ -59,10 +65,12 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   }
 
   async function sendDraft(): Promise<void> {
+    setAnswer(undefined);
     const reply = await send(place, draft, instance());
     draft.clear(draft.text);
     setAnswer(answerTo(draft, reply));
-    if (reply.model !== null) setMessage(MODEL_NOT_APPLIED);
+    if (reply.replayed) setMessage(ALREADY_SENT);
+    else if (reply.model !== null) setMessage(MODEL_NOT_APPLIED);
     screen.reload();
   }
 
@@ -73,7 +81,9 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   return (
     <>
       <PlaceBar place={place}>
-        {live && <Status status={live.status} />}
+        <div class="announced" aria-live="polite">
+          {live && <Status status={live.status} />}
+        </div>
         <button
           type="button"
           class="round"
@@ -92,6 +102,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         action="Send"
         placeholder="Message or /command"
         busy={busy}
+        asking={live?.status === "blocked"}
         onAction={() => act(sendDraft, whyNotSent)}
         onEdit={dismiss}
         notice={
@@ -104,7 +115,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         keys={
           live &&
           answer === undefined && (
-            <Keypad status={live.status} busy={busy} onPress={(key) => act(() => press(key), whyNotPressed)} />
+            <Keypad screen={live} busy={busy} onPress={(key) => act(() => press(key), whyNotPressed)} />
           )
         }
       >
@@ -126,7 +137,7 @@ function pauseAfter({ status }: ScreenReply): number {
 /** The host answers `/help` itself, so that reply never appears on the pane's screen. */
 function answerTo(draft: Draft, reply: RunReply): string | undefined {
   const request = toRequest(draft);
-  const isHelp = "command" in request && ["help", "commands"].includes(canonicalKey(request.command));
+  const isHelp = "command" in request && canonicalBuiltin(request.command).canonical === "help";
   return isHelp ? reply.parts.map(({ text }) => text).join("\n") : undefined;
 }
 

@@ -28,12 +28,21 @@ export function Screen({ text = "", stale, wrap }: Props): VNode {
   );
 }
 
+/** The host's answer to `/help`: a command a line. */
 export function Answer({ text, onClose }: { text: string; onClose: () => void }): VNode {
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard can do only with the focus */}
       <section class="screen answer" aria-label="Answer" tabIndex={0}>
-        <pre class="wrapped">{text}</pre>
+        {text.split("\n").map((line) => {
+          const [name = ""] = line.split(" ", 1);
+          return (
+            <p>
+              <b>{name}</b>
+              {line.slice(name.length)}
+            </p>
+          );
+        })}
       </section>
       <button type="button" class="button" onClick={onClose}>
         Back to the screen

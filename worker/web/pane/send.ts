@@ -5,7 +5,7 @@ import { asFailure, type Failure, type RunRequest } from "../api.ts";
 import type { Message } from "../notice.tsx";
 import { explain } from "../wording.ts";
 import type { Place } from "./place.tsx";
-import type { Draft } from "./use-draft.ts";
+import { type Draft, pickedIn } from "./use-draft.ts";
 
 interface Attempt {
   line: string;
@@ -48,11 +48,10 @@ export function whyNotSent(failure: Failure): Message {
   return { ...message, advice: "Some of it may have been typed. Look at the screen before you send again." };
 }
 
-export function toRequest({ text, picked }: Draft): RunRequest {
-  const line = text.trim();
-  if (picked && `${line} `.startsWith(`/${picked} `)) {
-    return { command: picked, arguments: line.slice(picked.length + 1).trimStart() };
-  }
+export function toRequest(draft: Draft): RunRequest {
+  const line = draft.text.trim();
+  const picked = pickedIn(draft)?.name;
+  if (picked) return { command: picked, arguments: line.slice(picked.length + 1).trimStart() };
   const parsed = parseLine(line);
-  return parsed ? { command: parsed.typedName, arguments: parsed.args } : { text };
+  return parsed ? { command: parsed.typedName, arguments: parsed.args } : { text: draft.text };
 }

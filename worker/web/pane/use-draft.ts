@@ -1,9 +1,10 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { Command } from "../../../shared/listing.ts";
 
 export interface Draft {
   text: string;
   /** The command last taken from the list, whose name may hold a space or end in a colon. */
-  picked?: string;
+  picked?: Command;
 }
 
 export interface DraftControl extends Draft {
@@ -34,4 +35,9 @@ export function useDraft(place: string): DraftControl {
     change: (changes) => save({ ...current(), ...changes }),
     clear: (text) => current().text === text && save(EMPTY),
   };
+}
+
+/** The picked command, for as long as the text still starts with it. */
+export function pickedIn({ text, picked }: Draft): Command | undefined {
+  return picked && `${text.trim()} `.startsWith(`/${picked.name} `) ? picked : undefined;
 }
