@@ -26,7 +26,7 @@ export const parseGrayMatter: Parser = fastOr((text) => {
 export function withRepair(parse: Parser, repair: (text: string) => string): Parser {
   return (text) => {
     const first = parse(text);
-    if (!first.fault) return first;
+    if (!first.fault || text.length > MAX_YAML_LENGTH) return first;
     const second = parse(repair(text));
     return second.fault ? first : second;
   };

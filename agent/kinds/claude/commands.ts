@@ -9,7 +9,10 @@ export function commandsIn(folder: Folder, scan: Scan): Candidate[] {
   const place = { source: "command", scope: scopeOf(folder), folder } as const;
   const commands: Candidate[] = [];
   const files = walk(scan, folder.item, (items) => {
-    const wanted = items.filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : name.endsWith(".md")));
+    const wanted = items.filter(({ name, path, isFolder }) => {
+      if (isFolder) return name !== "node_modules" || scan.skip(path, "ignored", "node_modules is not searched");
+      return name.endsWith(".md") || scan.skip(path, "ignored", "a command's file name ends in .md");
+    });
     return besideSkillFile(scan, wanted, ({ isFolder }) => isFolder);
   });
   // Of `a/b.md` and `a:b.md`, the path that sorts first has the name.

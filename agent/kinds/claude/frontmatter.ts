@@ -10,10 +10,12 @@ export const COMMAND_FILE: Dialect = {
 };
 export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
 
-const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$/gm;
+/** Claude Code does not repair a line that ends in CRLF. */
+const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$(?!\r)/gm;
 const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
+const NEEDLESS_SELECTOR = /(?<=\p{Emoji_Presentation})\uFE0F/gu;
 const INVISIBLE = /(?!\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}]/gu;
 
 /** Quotes top-level values that look like syntax. It quotes a block's `>` too, so such a file fails again. */
@@ -39,7 +41,8 @@ export function descriptionOf({ fields, body }: Markdown): string {
 
 /** Drops a terminal's escape sequences, and blanks what is invisible, except for the joiner inside an emoji. */
 function printable(text: string): string {
-  return /[^ -~]/.test(text) ? text.replace(ESCAPE_SEQUENCE, "").replace(INVISIBLE, " ") : text;
+  if (!/[^ -~]/.test(text)) return text;
+  return text.replace(ESCAPE_SEQUENCE, "").replace(NEEDLESS_SELECTOR, "").replace(INVISIBLE, " ");
 }
 
 function firstLine(body: string): string {

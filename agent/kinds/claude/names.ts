@@ -3,7 +3,7 @@ import { recordShadowed } from "../../discovery/names.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields } from "../../discovery/values.ts";
 import type { Entry } from "../kind.ts";
-import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins } from "./builtin-switches.ts";
+import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins, workflowSwitch } from "./builtin-switches.ts";
 import type { Candidate } from "./candidate.ts";
 import { scoped } from "./outsiders.ts";
 import { describeSetting } from "./settings.ts";
@@ -12,12 +12,12 @@ import type { Setup } from "./setup.ts";
 const UNTYPABLE = /[\s\p{Cc}\p{Cf}]|^$/u;
 /** Not even a sound frontmatter name saves a file with such a key. Workflows are exempt. */
 const REFUSED = /[<>\p{Cc}\p{Cf}]|:$/u;
-const RESERVED = /^(?:anthropic-skills(?::|$)|claude-api$)/i;
+const RESERVED = /^anthropic-skills(?::|$)/i;
 const PLAIN = /^[\w.:-]+$/;
 
 /** Takes the candidates highest rank first. One that is hidden or off still holds its names. */
 export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): Entry[] {
-  const holders = claimKeys(candidates, setup.cwd, scan);
+  const holders = claimKeys(candidates, setup, scan);
   const missing = missingBuiltins(setup);
   const nicknames = new Set<string>();
   const isFree = (name: string): boolean =>
@@ -49,18 +49,19 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
     }
   }
   for (const [entry, shortName] of shortNames) {
-    if (claim(shortName)) entry.aliases = [shortName, ...(entry.aliases ?? [])];
+    if (!BUILTIN_WORDS.has(shortName.toLowerCase()) && claim(shortName))
+      entry.aliases = [shortName, ...(entry.aliases ?? [])];
   }
   return entries;
 }
 
-function claimKeys(candidates: Candidate[], cwd: string, scan: Scan): Map<string, Candidate> {
+function claimKeys(candidates: Candidate[], setup: Setup, scan: Scan): Map<string, Candidate> {
   const holders = new Map<string, Candidate>();
   for (const candidate of candidates) {
     const { key, nickname, source, path } = candidate;
     const holder = holders.get(key);
-    const fallback = holder && source === "skill" ? scoped(candidate, cwd) : undefined;
-    const reserved = candidate.isWorkflow ? undefined : [key, nickname].find((name) => name && RESERVED.test(name));
+    const fallback = holder && source === "skill" ? scoped(candidate, setup.cwd) : undefined;
+    const reserved = [key, nickname].find((name) => name !== undefined && isReserved(name, candidate, setup));
     if (reserved) {
       scan.skip(path, "ignored", `Claude Code reserves the name ${reserved}`);
     } else if (!candidate.isWorkflow && REFUSED.test(key)) {
@@ -70,4 +71,11 @@ function claimKeys(candidates: Candidate[], cwd: string, scan: Scan): Map<string
     else recordShadowed(scan, { name: key, path }, { name: key, path: holder.path });
   }
   return holders;
+}
+
+/** Two bundled skills can be replaced by the user's files, but not by a project's. */
+function isReserved(name: string, { source, scope }: Candidate, setup: Setup): boolean {
+  if (RESERVED.test(name)) return true;
+  if (scope !== "project" || source === "plugin") return false;
+  return /^claude-api$/i.test(name) || (/^workflow-authoring$/i.test(name) && !workflowSwitch(setup));
 }

@@ -15,7 +15,9 @@ const FORBIDDEN_KEYS = ["__proto__", "constructor", "prototype"];
 export function workflowsIn(item: Item, place: Place, prefix: string, scan: Scan): Candidate[] {
   const files = item.isFolder ? children(scan, item) : [item];
   return files.flatMap((file) => {
-    const source = file.name.endsWith(".js") ? readText(scan, file, MAX_WORKFLOW_BYTES) : undefined;
+    const source = file.name.endsWith(".js")
+      ? readText(scan, file, MAX_WORKFLOW_BYTES)
+      : scan.skip(file.path, "ignored", "a workflow is a .js file directly inside its folder");
     if (source === undefined) return [];
     const meta = metaOf(source);
     const [name, description] = [asString(meta.name), asString(meta.description)];
