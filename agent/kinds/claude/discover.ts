@@ -45,12 +45,19 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
   const { skills, skillPlugins } = readSkillFolders(setup, scan);
   const commands = foldersOf("commands", setup, scan).map((folder) => commandsIn(folder, scan));
   const plugins = loadedPlugins(setup, skillPlugins, scan);
-  const ranked = withoutIntruders(withoutSecondLinks(skills, commands, scan), setup, scan).concat(
-    readWorkflows(plugins, setup, scan),
-    ...plugins.map((plugin) => pluginCommands(plugin, scan)),
-    ...plugins.map((plugin) => pluginSkills(plugin, scan)),
-  );
-  return nameEntries(ranked, setup, scan);
+  const inPlugins = pluginEntries(plugins, skills, scan);
+  const inFolders = withoutIntruders(withoutSecondLinks(skills, commands, scan), inPlugins, setup, scan);
+  return nameEntries(inFolders.concat(readWorkflows(plugins, setup, scan), inPlugins), setup, scan);
+}
+
+/** A plugin's skill is left out if it is the same file as one of the user's own, or an earlier plugin's. */
+function pluginEntries(plugins: Plugin[], skills: Candidate[], scan: Scan): Candidate[] {
+  if (plugins.length === 0) return [];
+  const own = skills.filter(({ scope }) => scope === "user");
+  const offered = oncePerFile(scan, own.concat(...plugins.map((plugin) => pluginSkills(plugin, scan))));
+  return plugins
+    .flatMap((plugin) => pluginCommands(plugin, scan))
+    .concat(offered.filter(({ source }) => source === "plugin"));
 }
 
 function readSkillFolders(setup: Setup, scan: Scan): { skills: Candidate[]; skillPlugins: Plugin[] } {

@@ -10,9 +10,11 @@ export const COMMAND_FILE: Dialect = {
 };
 export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
 
-/** Claude Code does not repair a line that ends in CRLF. */
-const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$(?!\r)/gm;
+const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$/gm;
 const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
+const COMMENTED = /^(?:\[[^[\]]*\]|"[^"]*"|'[^']*') +#/;
+/** A value that may be meant as YAML: a quote, anchor, tag, block, alias, comment or open collection. */
+const MAY_BE_SYNTAX = /^["'&!>|#]|^\*[\w-]+$|^\[(?!.*\] *$)|^\{(?!.*\}[^}])| #/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 const NEEDLESS_SELECTOR = /(?<=\p{Emoji_Presentation})\uFE0F/gu;
@@ -21,10 +23,16 @@ const INVISIBLE = /(?!\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}]/gu;
 /** Quotes top-level values that look like syntax. It quotes a block's `>` too, so such a file fails again. */
 function repair(yaml: string): string {
   const spaced = yaml.includes("\t") ? yaml.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)) : yaml;
-  return spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
+  // With CRLF it is more careful, and quotes nothing if one of the values leaves room for doubt.
+  const isCareful = yaml.includes("\r");
+  let isInDoubt = false;
+  const quoted = spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
     if (!NEEDS_QUOTES.test(value) || isQuoted(value) || isList(value)) return line;
+    if (isCareful && COMMENTED.test(value)) return line;
+    isInDoubt ||= isCareful && MAY_BE_SYNTAX.test(value);
     return `${key}: "${value.replace(/["\\]/g, "\\$&")}"`;
   });
+  return isInDoubt ? spaced : quoted;
 }
 
 function isQuoted(value: string): boolean {

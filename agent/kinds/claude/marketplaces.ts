@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { realPath } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
+import { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
 import { identify, type Plugin } from "./plugin.ts";
@@ -32,21 +32,35 @@ interface Store {
 const COMPONENTS = ["commands", "skills", "agents", "hooks", "outputStyles"];
 
 export function marketplacePlugins(setup: Setup, scan: Scan): Plugin[] {
-  const folder = resolve(setup.cwd, setup.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(setup.config, "plugins"));
-  const records = asFields(readSettings(scan, join(folder, "installed_plugins.json"), parseJson)?.plugins);
+  const store = openStore(setup, scan);
   const switches = asFields(setup.settings.enabledPlugins);
-  for (const id of Object.keys(records).filter((id) => switches[id] !== true)) {
-    const path = asString(asFields([records[id]].flat()[0]).installPath) ?? folder;
+  for (const id of Object.keys(store.records).filter((id) => switches[id] !== true)) {
+    const path = asString(asFields([store.records[id]].flat()[0]).installPath) ?? store.folder;
     scan.skip(path, "disabled", describeSetting(setup.layers, "enabledPlugins", id));
   }
+  return pluginsSwitched(true, store);
+}
 
-  const enabled = Object.keys(switches).filter(
-    (id) => switches[id] === true && !/@(?:inline|skills-dir|builtin)$/.test(id),
+/** They offer nothing, yet keep their names. Their faults are of no interest, so a scan of their own takes them. */
+export function switchedOffPlugins(setup: Setup): Plugin[] {
+  return pluginsSwitched(false, openStore(setup, new Scan()));
+}
+
+function openStore(setup: Setup, scan: Scan): Store {
+  const folder = resolve(setup.cwd, setup.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(setup.config, "plugins"));
+  const records = asFields(readSettings(scan, join(folder, "installed_plugins.json"), parseJson)?.plugins);
+  return { folder, records, setup, scan };
+}
+
+function pluginsSwitched(isOn: boolean, store: Store): Plugin[] {
+  const { folder, setup, scan } = store;
+  const switches = asFields(setup.settings.enabledPlugins);
+  const ids = Object.keys(switches).filter(
+    (id) => switches[id] === isOn && !/@(?:inline|skills-dir|builtin)$/.test(id),
   );
-  if (enabled.length === 0) return [];
-  const store = { folder, records, setup, scan };
-  const markets = readMarketplaces(new Set(enabled.map((id) => id.split("@")[1])), store);
-  return enabled.flatMap((id) => {
+  if (ids.length === 0) return [];
+  const markets = readMarketplaces(new Set(ids.map((id) => id.split("@")[1])), store);
+  return ids.flatMap((id) => {
     const [name = "", marketName] = id.split("@");
     const market = markets.find((candidate) => candidate.name === marketName);
     if (market) return loadPlugin(name, market, store) ?? [];
@@ -82,16 +96,17 @@ function loadPlugin(name: string, market: Marketplace, store: Store): Plugin | u
     .find((entry) => entry.name === name);
   if (!listed) return scan.skip(market.file, "broken", `${id} is enabled, but this marketplace does not have it`);
   const wrong = wrongField(listed, MARKETPLACE_ENTRY);
-  if (wrong) return scan.skip(market.file, "broken", `"${wrong}" is not valid in the entry for ${name}`);
+  if (wrong) scan.skip(market.file, "broken", `"${wrong}" is not valid, so the entry for ${name} counts as empty`);
 
-  const found = locate(id, listed, market, store);
+  const entry = wrong ? { name } : listed;
+  const found = locate(id, entry, market, store);
   if (!found) return scan.skip(market.file, "broken", `${id} is enabled, but is not installed for this folder`);
   const identity = identify(scan, found.root, name);
   if (identity?.manifest && found.entry.strict === false && COMPONENTS.some((key) => found.entry[key])) {
     return scan.skip(found.root, "broken", "it has a manifest, yet its entry has strict: false and names components");
   }
   const scope = asFields(setup.userSettings.enabledPlugins)[id] === true ? "user" : "project";
-  const boundary = realPath(market.isLocal && typeof listed.source === "string" ? market.folder : found.root);
+  const boundary = realPath(market.isLocal && typeof entry.source === "string" ? market.folder : found.root);
   return identity && { ...identity, ...found, id, scope, boundary };
 }
 

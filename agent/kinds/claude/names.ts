@@ -10,7 +10,7 @@ import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
 const UNTYPABLE = /[\s\p{Cc}\p{Cf}]|^$/u;
-/** Not even a sound frontmatter name saves a file with such a key. Workflows are exempt. */
+/** Not even a sound frontmatter name saves a file with such a key. Workflows are exempt, outside plugins. */
 const REFUSED = /[<>\p{Cc}\p{Cf}]|:$/u;
 const RESERVED = /^anthropic-skills(?::|$)/i;
 const PLAIN = /^[\w.:-]+$/;
@@ -43,13 +43,13 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
     } else if (UNTYPABLE.test(name)) scan.skip(path, "ignored", `the name ${JSON.stringify(name)} cannot be typed`);
     else {
       const entry: Entry = { name, description, argument_hint: hint, source, scope, path };
-      if (name !== key && PLAIN.test(key) && !BUILTIN_WORDS.has(key.toLowerCase())) entry.aliases = [key];
+      if (name !== key && staysAsAlias(key, source)) entry.aliases = [key];
       if (shortName !== undefined) shortNames.set(entry, shortName);
       entries.push(entry);
     }
   }
   for (const [entry, shortName] of shortNames) {
-    if (!BUILTIN_WORDS.has(shortName.toLowerCase()) && claim(shortName))
+    if (!BUILTIN_WORDS.has(shortName.toLowerCase()) && isFree(shortName))
       entry.aliases = [shortName, ...(entry.aliases ?? [])];
   }
   return entries;
@@ -64,13 +64,17 @@ function claimKeys(candidates: Candidate[], setup: Setup, scan: Scan): Map<strin
     const reserved = [key, nickname].find((name) => name !== undefined && isReserved(name, candidate, setup));
     if (reserved) {
       scan.skip(path, "ignored", `Claude Code reserves the name ${reserved}`);
-    } else if (!candidate.isWorkflow && REFUSED.test(key)) {
+    } else if ((!candidate.isWorkflow || source === "plugin") && REFUSED.test(key)) {
       scan.skip(path, "ignored", `Claude Code refuses the name ${JSON.stringify(key)}`);
     } else if (!holder) holders.set(key, candidate);
     else if (fallback && !holders.has(fallback.key)) holders.set(fallback.key, fallback);
     else recordShadowed(scan, { name: key, path }, { name: key, path: holder.path });
   }
   return holders;
+}
+
+function staysAsAlias(key: string, source: Entry["source"]): boolean {
+  return source === "plugin" ? !UNTYPABLE.test(key) : PLAIN.test(key) && !BUILTIN_WORDS.has(key.toLowerCase());
 }
 
 /** Two bundled skills can be replaced by the user's files, but not by a project's. */

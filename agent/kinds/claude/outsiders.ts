@@ -5,8 +5,13 @@ import type { Scan } from "../../discovery/scan.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Setup } from "./setup.ts";
 
-/** An outsider gives way to any other skill whose frontmatter asks for its name, in any letter case. */
-export function withoutIntruders(candidates: Candidate[], { cwd, trust }: Setup, scan: Scan): Candidate[] {
+/** An outsider gives way to a plugin, and to any other skill whose frontmatter asks for its name in any letter case. */
+export function withoutIntruders(
+  candidates: Candidate[],
+  inPlugins: Candidate[],
+  { cwd, trust }: Setup,
+  scan: Scan,
+): Candidate[] {
   const isRemote = ({ folder }: Candidate): boolean =>
     folder?.origin === "added" || (folder?.origin === "project" && folder.owner !== cwd);
   if (!candidates.some(isRemote)) return candidates;
@@ -18,11 +23,14 @@ export function withoutIntruders(candidates: Candidate[], { cwd, trust }: Setup,
     if (skill.nickname !== undefined) askers.set(skill.nickname.toLowerCase(), skill);
   }
   return candidates.flatMap((candidate) => {
-    const rival = [candidate.key, candidate.nickname]
+    const { key, path } = candidate;
+    const plugin = key.includes(":") && inPlugins.find((other) => other.key === key || other.nickname === key);
+    if (plugin && isOutsider(candidate)) return scan.skip(path, "shadowed", `/${key} is ${plugin.path}`) ?? [];
+    const rival = [key, candidate.nickname]
       .map((name) => askers.get(name?.toLowerCase()))
       .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
     if (!rival) return candidate;
-    return scoped(candidate, cwd) ?? scan.skip(candidate.path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
+    return scoped(candidate, cwd) ?? scan.skip(path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
   });
 }
 

@@ -40,21 +40,18 @@ export function pluginSkills(plugin: Plugin, scan: Scan): Candidate[] {
   const picked = itemsAt(plugin, entry?.skills, scan);
   const isPicking = picked.length > 0 && (entry?.source === "./" || entry?.source === ".");
   const usual = isPicking ? [] : itemsAt(plugin, "skills", scan);
-  const isOneSkill = usual.length + picked.length === 0 && manifest?.skills === undefined;
-  const folders = isOneSkill
-    ? itemsAt(plugin, ".", scan)
-    : [...usual, ...itemsAt(plugin, manifest?.skills, scan), ...picked];
-
+  const isOneSkill = usual.length === 0 && (manifest ? manifest.skills === undefined : picked.length === 0);
   const skillFile = (folder: Item): Item | undefined =>
     folder.isFolder ? childOf(scan, folder, "SKILL.md") : undefined;
-  const skills = folders
-    .flatMap(
-      (folder) =>
-        skillFile(folder) ?? (isOneSkill ? [] : children(scan, folder).flatMap((item) => skillFile(item) ?? [])),
-    )
+  const skillFiles = (folder: Item): Item | Item[] =>
+    skillFile(folder) ?? children(scan, folder).flatMap((item) => skillFile(item) ?? []);
+
+  return [
+    ...(isOneSkill ? itemsAt(plugin, ".", scan).flatMap((folder) => skillFile(folder) ?? []) : []),
+    ...[...usual, ...itemsAt(plugin, manifest?.skills, scan), ...picked].flatMap(skillFiles),
+  ]
     .filter(({ parent }) => !(plugin.isInSkillsFolder && parent?.path === root))
     .flatMap((file) => readSkill(plugin, file, scan));
-  return oncePerFile(scan, skills);
 }
 
 /** A folder that is declared as one skill takes its key from the frontmatter, since its own name may be a version. */

@@ -16,7 +16,7 @@ export interface Plugin {
   manifest?: Fields;
   /** What its marketplace declares about it. */
   entry?: Fields;
-  /** For a plugin from a marketplace, the real folder that its links must not lead out of. */
+  /** For a plugin from a marketplace or a project, the real folder that its links must not lead out of. */
   boundary?: string;
   /** Its root is also an ordinary skill's folder. */
   isInSkillsFolder?: boolean;

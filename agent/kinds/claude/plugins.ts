@@ -6,7 +6,7 @@ import type { Scan } from "../../discovery/scan.ts";
 import { asFields, asList, asString } from "../../discovery/values.ts";
 import { children, type Item } from "../../discovery/walk.ts";
 import { type Folder, scopeOf } from "./folders.ts";
-import { marketplacePlugins } from "./marketplaces.ts";
+import { marketplacePlugins, switchedOffPlugins } from "./marketplaces.ts";
 import { hasManifest, identify, type Plugin } from "./plugin.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
@@ -17,17 +17,19 @@ const SIGNS_OF_A_PLUGIN = ".claude-plugin/plugin.json SKILL.md skills commands w
 
 /** Highest rank first. A name that an earlier source has keeps out a later source's plugin. */
 export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Scan): Plugin[] {
-  const sources = [argumentPlugins(setup, scan), setup.isBare ? [] : marketplacePlugins(setup, scan), inSkillsFolders];
-  const plugins: Plugin[] = [];
-  for (const source of sources) {
-    const loaded = source.filter((plugin) => {
-      const winner = plugins.find((other) => other.name === plugin.name);
+  const unlessAmong = (earlier: Plugin[], source: Plugin[]): Plugin[] =>
+    source.filter((plugin) => {
+      const winner = earlier.find(({ name }) => name === plugin.name);
       if (winner) return scan.skip(plugin.root, "shadowed", `the plugin ${plugin.name} is ${winner.root}`);
       return isEnabled(plugin, setup, scan);
     });
-    plugins.push(...loaded);
-  }
-  return withDependenciesMet(plugins, scan);
+  const given = argumentPlugins(setup, scan);
+  const inline = unlessAmong([], given);
+  // Naming one plugin at launch brings the installed ones back into a bare session.
+  const installed = setup.isBare && given.length === 0 ? [] : marketplacePlugins(setup, scan);
+  const plugins = [...inline, ...unlessAmong(inline, installed)];
+  const switchedOff = inSkillsFolders.length > 0 ? switchedOffPlugins(setup) : [];
+  return withDependenciesMet([...plugins, ...unlessAmong([...plugins, ...switchedOff], inSkillsFolders)], scan);
 }
 
 /** Those entries of a `skills` folder that have a manifest, and so are plugins as well. */
@@ -39,12 +41,11 @@ export function pluginsAmong(items: Item[], folder: Folder, setup: Setup, scan: 
       scan.skip(path, "disabled", "a project's plugin loads only once the project is trusted");
     return [];
   }
-  return roots.flatMap(({ name, path }) => {
+  return roots.flatMap(({ name, path, real }) => {
     const identity = identify(scan, path, name);
     if (!identity) return [];
-    return [
-      { ...identity, id: `${identity.name}@skills-dir`, root: path, scope: scopeOf(folder), isInSkillsFolder: true },
-    ];
+    const place = { root: path, scope: scopeOf(folder), boundary: folder.origin === "project" ? real : undefined };
+    return [{ ...identity, ...place, id: `${identity.name}@skills-dir`, isInSkillsFolder: true }];
   });
 }
 

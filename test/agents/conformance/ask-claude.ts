@@ -28,9 +28,12 @@ export async function claudeCommands({ cwd, args, env }, url) {
 
 /** The commands that come from files, without the decorations that the menu adds. */
 export async function askClaude(launch, url) {
-  return (await claudeCommands(launch, url))
+  const commands = await claudeCommands(launch, url);
+  // A name outranks an alias when it is typed.
+  const isFree = (alias) => !commands.some(({ name }) => name === alias);
+  return commands
     .filter(({ builtin }) => !builtin)
-    .map(({ name, description, descriptionEnding = "", argumentHint, aliases, source }) => {
+    .map(({ name, description, descriptionEnding = "", argumentHint, aliases = [], source }) => {
       const text = description
         .slice(0, description.length - descriptionEnding.length)
         .replace(source ? / \((?:scoped to|from) .*\)$/ : /^\([^()]+\) /, "")
@@ -40,7 +43,7 @@ export async function askClaude(launch, url) {
         name,
         description: PLACEHOLDER.test(text) ? "" : text,
         argument_hint: argumentHint,
-        aliases: aliases ?? "",
+        aliases: aliases.some(isFree) ? aliases.filter(isFree) : "",
         ...(source === "user" || source === "project" ? { scope: source } : {}),
         ...(source ? {} : { source: "plugin" }),
       };

@@ -1,6 +1,6 @@
 // Random contents of a `.claude` folder or a plugin.
 import * as fc from "fast-check";
-import { markdown, mostly, pick, some, under } from "./loose-markdown.ts";
+import { markdown as anyMarkdown, mostly, pick, some, under } from "./loose-markdown.ts";
 
 /** Few enough that they often collide, with each other and with built-ins. */
 export const name = mostly(
@@ -21,6 +21,8 @@ export const name = mostly(
     "<x>",
   ),
 );
+/** Print mode lacks the built-in /plan, so it would list a skill under that name, which a terminal does not. */
+export const markdown = anyMarkdown.map((text) => text.replace("name: plan", "name: plot"));
 export const maybe = (arbitrary, weight = 2) => mostly(pick(undefined), arbitrary, weight);
 export const flat = (...arbitraries) => fc.tuple(...arbitraries).map((lists) => lists.flat());
 const number = fc.noBias(fc.nat(9999));

@@ -1,8 +1,8 @@
 // Random layouts for Claude Code: folders at every level, settings, repositories, arguments and plugins.
 import * as fc from "fast-check";
-import { contents, flat, hint, linkTargets, maybe, name } from "./claude-files.ts";
+import { contents, flat, hint, linkTargets, markdown, maybe, name } from "./claude-files.ts";
 import { PLUGIN_IDS, plugins } from "./claude-plugins.ts";
-import { markdown, mostly, pick, some, toFiles } from "./loose-markdown.ts";
+import { mostly, pick, some, toFiles } from "./loose-markdown.ts";
 
 const OWNERS = [".", "project", "project/sub", "tree", "added"];
 
