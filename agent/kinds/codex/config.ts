@@ -7,10 +7,11 @@ import { findRoot, foldersUpTo, homeOf, realPath } from "../../discovery/paths.t
 import { withoutBom } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { mergeSettings, parseToml, readSettings } from "../../discovery/settings.ts";
-import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
+import { asFields, asStrings, type Fields } from "../../discovery/values.ts";
 import { itemAt } from "../../discovery/walk.ts";
 import type { Launch } from "../kind.ts";
 import { overridesIn, separated } from "./overrides.ts";
+import { schemaFault } from "./schema.ts";
 
 export const ADMIN_FOLDER = "/etc/codex";
 
@@ -42,11 +43,11 @@ export function readConfig(scan: Scan, launch: Launch): Config | undefined {
   const home = homeOf(launch);
   const codexHome = launch.env.CODEX_HOME ? realPath(resolve(launch.cwd, launch.env.CODEX_HOME)) : join(home, ".codex");
 
-  let isBroken = false;
+  let broken: string | undefined;
   const read = (folder: string, name = "config.toml"): Layer => {
     const origin = join(folder, name);
     const values = existsSync(origin) ? readLayer(scan, origin) : {};
-    isBroken ||= !values;
+    if (!values) broken ??= origin;
     return { origin, folder, values: values ?? {} };
   };
   const admin = read(ADMIN_FOLDER);
@@ -54,13 +55,19 @@ export function readConfig(scan: Scan, launch: Launch): Config | undefined {
   const user = [read(codexHome), ...profiles];
   const overrides = { origin: "Codex's arguments", folder: cwd, values: overridesIn(args) };
 
+  const outdated = user.find(({ values }) => values.profile !== undefined);
+  if (outdated) {
+    scan.skip(outdated.origin, "broken", "Codex no longer takes profile as a setting, only --profile");
+    broken ??= outdated.origin;
+  }
+
   const outer = mergeSettings([admin, ...user, overrides].map(({ values }) => values));
   const markers = asStrings(outer.project_root_markers ?? [".git"]);
   const root = configRoot(scan, cwd, markers);
   const projects = foldersUpTo(cwd, root).filter((folder) => realPath(join(folder, ".codex")) !== realPath(codexHome));
   const trusted = projects.filter((folder) => isTrusted(scan, asFields(outer.projects), folder, root));
   const projectLayers = trusted.map((folder) => read(join(folder, ".codex"))).reverse();
-  if (isBroken) return undefined;
+  if (broken) return scan.skip(cwd, "disabled", `Codex loads no skill until ${broken} is fixed`);
   return {
     home,
     codexHome,
@@ -82,9 +89,8 @@ export function turnedOffBy({ layers }: Config, ...keys: string[]): string | und
 
 function readLayer(scan: Scan, path: string): Fields | undefined {
   const values = readSettings(scan, path, (text) => parseToml(withoutBom(text)));
-  const rules = asList(asFields(values?.skills).config);
-  if (rules.every((rule) => typeof asFields(rule).enabled === "boolean")) return values;
-  return scan.skip(path, "broken", "each [[skills.config]] needs enabled = true or false");
+  const fault = values && schemaFault(values);
+  return fault ? scan.skip(path, "broken", fault) : values;
 }
 
 /** Unlike the walk for `.agents`, this one passes a `.git` folder that is no repository. */

@@ -1,11 +1,9 @@
 // Codex has no commands of the user's own: only skills, typed as `$name`.
-import { join } from "node:path";
 import type { Scan } from "../../discovery/scan.ts";
-import { children } from "../../discovery/walk.ts";
 import type { Entry, Launch } from "../kind.ts";
 import { readConfig } from "./config.ts";
 import { prefixFinder } from "./manifest.ts";
-import { skillRoots } from "./roots.ts";
+import { explainUnread, skillRoots } from "./roots.ts";
 import { type Skill, skillsIn } from "./skills.ts";
 import { skillSwitches } from "./switches.ts";
 
@@ -17,9 +15,7 @@ const NOT_MENTIONS = /^(?:PATH|HOME|USER|SHELL|PWD|TMPDIR|TEMP|TMP|LANG|TERM|XDG
 export function discover(launch: Launch, scan: Scan): Entry[] {
   const config = readConfig(scan, launch);
   if (!config) return [];
-  for (const { path } of children(scan, join(config.codexHome, "prompts"))) {
-    scan.skip(path, "ignored", "Codex no longer reads custom prompts; a skill can take its place");
-  }
+  explainUnread(scan, config);
 
   const prefixOf = prefixFinder(scan);
   const switchedOffBy = skillSwitches(config);

@@ -6,14 +6,13 @@ import { readText } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asString, lineAt } from "../../discovery/values.ts";
 import type { Item } from "../../discovery/walk.ts";
-import { withRepair } from "../../discovery/yaml.ts";
 import { quoteProse } from "./repair.ts";
-import { parseSkillYaml } from "./yaml.ts";
+import { parseSkillYaml, withSecondTry } from "./yaml.ts";
 
 const DIALECT: Dialect = {
   open: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
   close: /\n[^\S\n]*---[^\S\n]*(?:\n|$)/,
-  parse: withRepair(parseSkillYaml, quoteProse),
+  parse: withSecondTry(parseSkillYaml, quoteProse),
   keepsBom: true,
 };
 

@@ -5,15 +5,13 @@ import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asString, asStrings, type Fields, isFields, type Parser } from "../../discovery/values.ts";
 import type { Item } from "../../discovery/walk.ts";
+import { isText, isTextList } from "./schema.ts";
 
 export const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 
 const PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/";
 const PORTABLE_SCHEMA = `${PORTABLE_SCHEMAS}1.0.0/plugin.schema.json`;
 const PORTABLE_NAME = /^(?!.*(?:--|\.\.))[a-z\d](?:[a-z\d.-]{0,62}[a-z\d])?$/;
-
-const isText = (value: unknown): boolean => typeof value === "string";
-const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 
 /** A wrong type in one of these costs the whole plugin. */
 const FIELD_TYPES = { version: isText, description: isText, apps: isText, keywords: isTextList, interface: isFields };

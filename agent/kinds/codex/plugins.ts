@@ -1,5 +1,7 @@
 // The skill folders of installed plugins.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isWithin } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields, isFields } from "../../discovery/values.ts";
 import { children, type Item } from "../../discovery/walk.ts";
@@ -39,6 +41,10 @@ function rootsOf(scan: Scan, version: Item): PluginRoot[] {
   if (!manifest) return [];
   const { name: prefix, skillPaths, isPortable } = manifest;
   const folders = skillPaths.map((path) => join(version.path, path, "."));
+  const usual = join(version.path, "skills");
+  if (!folders.some((folder) => isWithin(folder, usual)) && existsSync(usual)) {
+    scan.skip(usual, "ignored", `the plugin's manifest has its skills in ${skillPaths.join(", ")}`);
+  }
   if (isPortable) return folders.map((folder) => ({ folder, prefix, confinedTo: version.real }));
   const migrated = join(version.path, ".codex-plugin/migrated-command-skills");
   return [...folders.map((folder) => ({ folder, prefix })), { folder: migrated, prefix, isMigrated: true }];

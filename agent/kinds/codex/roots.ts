@@ -1,5 +1,8 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { foldersUpTo } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
+import { children } from "../../discovery/walk.ts";
 import type { Entry } from "../kind.ts";
 import { ADMIN_FOLDER, type Config, turnedOffBy } from "./config.ts";
 import { type PluginRoot, pluginRoots } from "./plugins.ts";
@@ -33,4 +36,16 @@ export function skillRoots(scan: Scan, config: Config): Root[] {
   ];
   const seen = new Set<string>();
   return roots.filter(({ folder }) => !seen.has(folder) && seen.add(folder));
+}
+
+/** Places where people expect Codex to look. */
+export function explainUnread(scan: Scan, { home, codexHome, projectFolders, sharedFolders }: Config): void {
+  for (const { path } of [codexHome, ...projectFolders].flatMap((folder) => children(scan, join(folder, "prompts")))) {
+    scan.skip(path, "ignored", "Codex no longer reads custom prompts; a skill can take its place");
+  }
+  const top = dirname(sharedFolders[0] as string);
+  for (const folder of foldersUpTo(top).filter((above) => above !== top && above !== home)) {
+    const path = join(folder, ".agents/skills");
+    if (existsSync(path)) scan.skip(path, "ignored", `Codex takes ${top} for the project's root, and looks no higher`);
+  }
 }

@@ -1,9 +1,13 @@
 import type { Scan } from "../../discovery/scan.ts";
 import { children, type Item, itemAt } from "../../discovery/walk.ts";
+import { MANIFEST_FOLDERS } from "./manifest.ts";
 
 /** Codex's own limits, for each root. */
 const MAX_DEPTH = 6;
 const MAX_FOLDERS = 2_000;
+
+/** Nobody looks for a skill of theirs in these dot folders. `.system` is a root of its own. */
+const UNREMARKABLE = [".system", ".git", ...MANIFEST_FOLDERS];
 
 export interface SkillFile {
   file: Item;
@@ -21,7 +25,8 @@ export function findSkillFiles(scan: Scan, root: string): SkillFile[] {
   for (const folder of folders.values()) {
     const beside = children(scan, folder);
     for (const item of beside) {
-      if (item.isFolder ? folders.has(item.real) : !/^skill\.md$/i.test(item.name)) continue;
+      if (item.isFolder ? folders.has(item.real) || UNREMARKABLE.includes(item.name) : !/^skill\.md$/i.test(item.name))
+        continue;
       const whyNot = item.isFolder ? whyNotEntered(item, folders.size) : whyNotRead(item);
       if (whyNot) scan.skip(item.path, "ignored", whyNot);
       else if (item.isFolder) folders.set(item.real, item);

@@ -3,9 +3,7 @@ import type { Document, Node, Pair } from "yaml";
 import { yaml } from "../../discovery/libraries.ts";
 import { parsePlainYaml } from "../../discovery/plain-yaml.ts";
 import { asFields, faultFrom, isFields, lineAt, type Parsed, type Parser } from "../../discovery/values.ts";
-import { withRepair } from "../../discovery/yaml.ts";
-
-const MAX_YAML_LENGTH = 64 * 1024;
+import { MAX_YAML_LENGTH } from "../../discovery/yaml.ts";
 
 /** libyaml rejects control characters, and ends a line at a lone CR and at Unicode's separators. */
 const CONTROL = /[^\P{Cc}\t\n\r\x85]/u;
@@ -24,11 +22,25 @@ class Rejection extends Error {
 }
 
 /** Gives `name` and `description` as text, even where they look like numbers. */
-export const parseSkillYaml: Parser = (text) => {
+export const parseSkillYaml: Parser = (text) => parsePlainSkillYaml(text) ?? parseSkillYamlInFull(text);
+
+/** The fast path. Undefined means that only the full parser can tell. */
+export function parsePlainSkillYaml(text: string): Parsed | undefined {
   const plain = parsePlainYaml(text);
-  if (plain?.fault || (plain && hasPlainTypes(plain.value))) return plain;
+  return plain?.fault || hasPlainTypes(plain?.value) ? plain : undefined;
+}
+
+export function parseSkillYamlInFull(text: string): Parsed {
   return parseFully(text, skillFields);
-};
+}
+
+/** `repair` keeps every line in its place, so a fault that it cannot mend has the right line. */
+export function withSecondTry(parse: Parser, repair: (text: string) => string): Parser {
+  return (text) => {
+    const first = parse(text);
+    return first.fault ? parse(repair(text)) : first;
+  };
+}
 
 export function isYaml(text: string): boolean {
   return !(parsePlainYaml(text) ?? parseFully(text, () => undefined)).fault;
@@ -49,7 +61,7 @@ function parseFully(source: string, read: (document: Document) => unknown): Pars
       return faultFrom(error, error instanceof Rejection ? lineAt(text, error.offset) : undefined);
     }
   };
-  return withRepair(parse, indentEnclosed)(source.replace(LINE_BREAK, "\n"));
+  return withSecondTry(parse, indentEnclosed)(source.replace(LINE_BREAK, "\n"));
 }
 
 function indentEnclosed(text: string): string {

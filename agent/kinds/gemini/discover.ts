@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { alphabetically } from "../../discovery/alphabet.ts";
-import { homeOf, realPath } from "../../discovery/paths.ts";
+import { findRoot, foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { Startup } from "../../discovery/startup.ts";
 import type { Entry, Launch } from "../kind.ts";
@@ -22,6 +22,8 @@ export const variables: readonly string[] = [
   "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
 ];
 
+const SKILL_FOLDERS = [".gemini/skills", ".agents/skills"];
+
 export function discover(launch: Launch, scan: Scan): Entry[] {
   const startup = new Startup(launch, scan);
   const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
@@ -36,10 +38,10 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
     if (existsSync(folder)) scan.skip(folder, "disabled", reason);
     return [];
   };
-  const noSkills = settings.isOn("skills.enabled", true) ? undefined : "skills.enabled is false";
+  const noSkills = settings.isOn("skills.enabled", true) ? undefined : `${settings.cite("skills.enabled")} is false`;
   const noCommands = settings.usesFolderTrust ? distrust : undefined;
   const skillsUnder = (root: string, scope: Entry["scope"], reason?: string): Claim[] =>
-    [".gemini/skills", ".agents/skills"].flatMap((name) =>
+    SKILL_FOLDERS.flatMap((name) =>
       from(join(root, name), reason, (folder) => skillsIn(scan, folder, settings, { source: "skill", scope })),
     );
   const commandsUnder = (root: string, scope: Entry["scope"], reason?: string): Claim[] =>
@@ -60,6 +62,21 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
         from(join(path, "commands"), noCommands, (folder) => commandsIn(scan, folder, origin)),
       ),
   ];
+  if (project) explainUnread(scan, project, home);
   const isReserved = reservedNames(startup, settings);
   return startup.entries(claims, (found, log) => renameCollisions(log, withoutReplacedSkills(log, found), isReserved));
+}
+
+/** Places in a repository where people expect Gemini to look. */
+function explainUnread(scan: Scan, project: string, home: string): void {
+  const explain = (path: string, detail: string): unknown => existsSync(path) && scan.skip(path, "ignored", detail);
+  explain(join(project, ".gemini/extensions"), "Gemini loads extensions only from the user's folder");
+  const parents = foldersUpTo(project, findRoot(project) ?? project).filter(
+    (folder) => folder !== project && folder !== home,
+  );
+  for (const folder of parents) {
+    for (const name of [".gemini/commands", ...SKILL_FOLDERS]) {
+      explain(join(folder, name), "Gemini reads the working folder alone, and not its parents");
+    }
+  }
 }

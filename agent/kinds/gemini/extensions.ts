@@ -53,11 +53,11 @@ function whyForbidden({ type, source }: Fields, settings: Settings): string | un
   const patterns = asStrings(settings.value("security.allowedExtensions"));
   if (patterns.length > 0) {
     const isAllowed = typeof source === "string" && source !== "" && matchesAny(patterns, realPath(source));
-    return isAllowed ? undefined : "its source is not in security.allowedExtensions";
+    return isAllowed ? undefined : `its source is not among ${settings.cite("security.allowedExtensions")}`;
   }
   const isBlocked =
     (type === "git" || type === "github-release") && settings.isOn("security.blockGitExtensions", false);
-  return isBlocked ? "security.blockGitExtensions is true" : undefined;
+  return isBlocked ? `${settings.cite("security.blockGitExtensions")} is true` : undefined;
 }
 
 /** The patterns may be a repository's, and a context is the only place where a runaway one can be stopped. */

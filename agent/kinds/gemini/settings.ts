@@ -12,21 +12,36 @@ import { whyDistrusted } from "./trust.ts";
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 const WRITABLE_BY_OTHERS = 0o022;
 
+interface Layer {
+  path: string;
+  /** Absent if the file is missing or does not count. */
+  values?: Fields;
+}
+
 /** Settings by dotted key, from layers of which the later win. */
 export class Settings {
-  readonly #layers: (Fields | undefined)[];
+  readonly #layers: Layer[];
   readonly usesFolderTrust: boolean;
-  /** In lower case. The layers' lists add up. */
-  readonly disabledSkills: ReadonlySet<string>;
+  /** From a skill's name in lower case to the file that disables it. The layers' lists add up. */
+  readonly disabledSkills: ReadonlyMap<string, string>;
 
-  constructor(layers: (Fields | undefined)[]) {
+  constructor(layers: Layer[]) {
     this.#layers = layers;
     this.usesFolderTrust = this.isOn("security.folderTrust.enabled", true);
-    this.disabledSkills = new Set(asStrings(this.#values("skills.disabled").flat()).map((name) => name.toLowerCase()));
+    this.disabledSkills = new Map(
+      layers.flatMap((layer) =>
+        asStrings([valueIn(layer, "skills.disabled")].flat()).map((name) => [name.toLowerCase(), layer.path]),
+      ),
+    );
   }
 
   value(key: string): unknown {
-    return this.#values(key).findLast((value) => value !== undefined);
+    return valueIn(this.#deciding(key), key);
+  }
+
+  /** The key with the file that decides it, for messages. */
+  cite(key: string): string {
+    return `${key} in ${this.#deciding(key)?.path}`;
   }
 
   /** Gemini takes the string "false" for false. */
@@ -35,9 +50,13 @@ export class Settings {
     return Boolean(value) && scalarText(value)?.toLowerCase() !== "false";
   }
 
-  #values(key: string): unknown[] {
-    return this.#layers.map((layer) => key.split(".").reduce<unknown>((value, name) => asFields(value)[name], layer));
+  #deciding(key: string): Layer | undefined {
+    return this.#layers.findLast((layer) => valueIn(layer, key) !== undefined);
   }
+}
+
+function valueIn(layer: Layer | undefined, key: string): unknown {
+  return key.split(".").reduce<unknown>((value, name) => asFields(value)[name], layer?.values);
 }
 
 export interface Workspace {
@@ -50,15 +69,16 @@ export function readWorkspace(startup: Startup, home: string, project: string | 
   const { cwd, env, args } = startup.launch;
   const systemPath = resolve(cwd, env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json"));
   const defaultsPath = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemPath), "system-defaults.json");
-  const defaults = readSystemFile(startup, resolve(cwd, defaultsPath));
-  const system = readSystemFile(startup, systemPath);
-  const user = readCriticalJson(startup, join(home, ".gemini/settings.json"));
-  const local = project ? readCriticalJson(startup, join(project, ".gemini/settings.json")) : undefined;
+  const layer = (path: string, read = readCriticalJson): Layer => ({ path, values: read(startup, path) });
+  const defaults = layer(resolve(cwd, defaultsPath), readSystemFile);
+  const system = layer(systemPath, readSystemFile);
+  const user = layer(join(home, ".gemini/settings.json"));
+  const local = project ? [layer(join(project, ".gemini/settings.json"))] : [];
 
   // Settings are loaded before arguments are parsed, so --skip-trust comes too late for the project's.
   const why = whyDistrusted(startup, home);
   const isLocalRead = why(new Settings([defaults, user, system]).usesFolderTrust, false) === undefined;
-  const settings = new Settings([defaults, user, isLocalRead ? local : undefined, system]);
+  const settings = new Settings([defaults, user, ...(isLocalRead ? local : []), system]);
   return { settings, distrust: why(settings.usesFolderTrust, hasFlag(args, "--skip-trust", "--skip-trust=true")) };
 }
 

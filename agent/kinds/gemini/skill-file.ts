@@ -21,7 +21,8 @@ export function readSkillFile(scan: Scan, file: Item): Skill | undefined {
   const markdown = readMarkdown(scan, file, DIALECT);
   if (!markdown) return undefined;
   const { fields, frontmatter } = markdown;
-  if (frontmatter === undefined) return scan.skip(file.path, "broken", "it does not start with frontmatter", 1);
+  if (frontmatter === undefined)
+    return scan.skip(file.path, "broken", "it must start with frontmatter between two --- lines", 1);
   const { name, description } = fields;
   if (typeof name === "string" && typeof description === "string") return { name, description };
   return byLines(frontmatter) ?? scan.skip(file.path, "broken", "its frontmatter needs a name and a description");

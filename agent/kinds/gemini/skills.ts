@@ -1,4 +1,3 @@
-import { recordShadowed } from "../../discovery/names.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import type { Startup } from "../../discovery/startup.ts";
 import { childOf, children, type Item } from "../../discovery/walk.ts";
@@ -44,7 +43,9 @@ export function withoutReplacedSkills(scan: Scan, claims: Claim[]): Claim[] {
   }
   for (const claim of claims) {
     const winner = claim.skill === undefined ? undefined : skills.get(claim.skill);
-    if (winner) recordShadowed(scan, claim, winner);
+    // The winner may yet be renamed, so this gives no command's name.
+    if (claim.path && winner && winner.path !== claim.path)
+      scan.skip(claim.path, "shadowed", `the skill ${claim.skill} is ${winner.path}`);
   }
   return [...skills.values(), ...claims.filter(({ skill }) => skill === undefined)];
 }
@@ -61,7 +62,8 @@ function readSkill(scan: Scan, file: Item, settings: Settings, origin: Origin): 
   if (!written) return undefined;
   const { path } = file;
   const skill = written.name.replace(/[:\\/<>*?"|]/g, "-");
-  if (settings.disabledSkills.has(skill.toLowerCase())) return scan.skip(path, "disabled", "skills.disabled names it");
+  const disabledIn = settings.disabledSkills.get(skill.toLowerCase());
+  if (disabledIn) return scan.skip(path, "disabled", `skills.disabled in ${disabledIn} names it`);
   const description = written.description || `Activate the ${skill} skill`;
   return { name: skill.trim().replace(/\s+/g, "-"), description, skill, path, ...origin };
 }

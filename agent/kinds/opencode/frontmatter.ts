@@ -30,8 +30,19 @@ export function frontmatterReader(scan: Scan): ReadFrontmatter {
     const text = `${second.frontmatter}\n---\n${second.body}`;
     if (failedBefore.has(text)) return first;
     failedBefore.add(text);
-    return second.fault ? scan.skip(file.path, "broken", first.fault.message, first.fault.line) : second;
+    if (!second.fault) return second;
+    return scan.skip(file.path, "broken", second.fault.message, lineBeforeRepair(block, second.fault.line));
   };
+}
+
+/** Each line that is repaired becomes two. Both numbers count the opening fence. */
+function lineBeforeRepair(block: string, line: number | undefined): number | undefined {
+  const origins = block.split(/\r?\n/).flatMap((text, index) =>
+    repair(text)
+      .split("\n")
+      .map(() => index + 2),
+  );
+  return line && (origins[line - 2] ?? origins.at(-1));
 }
 
 /** Turns each top-level, unquoted value that holds a colon into a literal block. CRLF becomes LF on the way. */

@@ -1,6 +1,6 @@
 import { firstOfEachName, recordShadowed } from "../../discovery/names.ts";
-import { markNeedsReload } from "../../discovery/reload.ts";
 import type { Scan } from "../../discovery/scan.ts";
+import { Startup } from "../../discovery/startup.ts";
 import type { BuiltinBook, Entry, Launch } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { readPrompt, readSkill } from "./markdown.ts";
@@ -23,18 +23,12 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
     ...filesOf(scan, setup, packages, "skills").map((candidate) => readSkill(scan, candidate)),
     ...filesOf(scan, setup, packages, "prompts").map((candidate) => readPrompt(scan, candidate)),
   ].filter((entry) => entry !== undefined);
-  const entries = markNeedsReload(
-    found.filter((entry) => canBeTyped(scan, entry)),
-    launch,
-  );
-  // Until a reload, a name keeps meaning the file that pi started with.
-  entries.sort((a, b) => Number(a.needs_reload ?? false) - Number(b.needs_reload ?? false));
-  return firstOfEachName(scan, entries);
+  return new Startup(launch, scan).entries(found, winners);
 }
 
-function canBeTyped(scan: Scan, entry: Entry & { path: string }): boolean {
-  if (BUILTIN_NAMES.has(entry.name)) recordShadowed(scan, entry, { name: entry.name });
-  else if (!/^\S+$/.test(entry.name)) scan.skip(entry.path, "ignored", "its name is empty or holds white space");
-  else return true;
-  return false;
+function winners(found: Entry[], scan: Scan): Entry[] {
+  const reachable = found.filter(
+    (entry) => !BUILTIN_NAMES.has(entry.name) || recordShadowed(scan, entry, { name: entry.name }),
+  );
+  return firstOfEachName(scan, reachable);
 }

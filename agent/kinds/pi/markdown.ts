@@ -8,8 +8,6 @@ import { parseYaml } from "../../discovery/yaml.ts";
 import type { Entry } from "../kind.ts";
 import type { Candidate } from "./candidate.ts";
 
-type FileEntry = Entry & { path: string };
-
 const EXCERPT_LENGTH = 60;
 
 /** Strict YAML, between fences that need not be alone on their lines. */
@@ -19,7 +17,7 @@ const DIALECT: Dialect = {
   parse: (text) => parseYaml(text.replace(/\r\n?/g, "\n")),
 };
 
-export function readPrompt(scan: Scan, { file, scope, isPackaged }: Candidate): FileEntry | undefined {
+export function readPrompt(scan: Scan, { file, scope, isPackaged }: Candidate): Entry | undefined {
   const markdown = read(scan, file);
   if (!markdown) return undefined;
   return {
@@ -32,7 +30,7 @@ export function readPrompt(scan: Scan, { file, scope, isPackaged }: Candidate): 
   };
 }
 
-export function readSkill(scan: Scan, { file, scope, isPackaged }: Candidate): FileEntry | undefined {
+export function readSkill(scan: Scan, { file, scope, isPackaged }: Candidate): Entry | undefined {
   const fields = read(scan, file)?.fields;
   if (!fields) return undefined;
   const description = asString(fields.description);

@@ -19,14 +19,16 @@ export interface Location {
   /** Equal for two sources that name one package, whatever their version or protocol. */
   identity: string;
   folder: string;
+  /** For a package from npm: the version, range or tag that is asked for, or else empty. */
+  wanted?: string;
 }
 
 export function locatePackage(scan: Scan, setup: Setup, layer: Layer, source: string): Location {
-  const name = /^npm:\s*(@?[^@\s]+)/.exec(source)?.[1];
+  const [, name, wanted = ""] = /^npm:\s*(@?[^@\s]+)(?:@(.+))?/.exec(source.trimEnd()) ?? [];
   if (name) {
     const own = join(layer.folder, "npm/node_modules", name);
     const global = layer.scope === "user" && !existsSync(own) ? globalPackage(scan, setup, name) : undefined;
-    return { identity: `npm:${name}`, folder: global ?? own };
+    return { identity: `npm:${name}`, folder: global ?? own, wanted };
   }
   const repository = repositoryOf(source.trim());
   if (repository) return { identity: `git:${repository}`, folder: join(layer.folder, "git", repository) };

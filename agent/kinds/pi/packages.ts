@@ -13,6 +13,7 @@ import type { Layer, Setup } from "./settings.ts";
 import { type Base, hasSign, isGlob, lastMatch, switches } from "./switches.ts";
 
 const MANIFEST_LISTS = ["extensions", "skills", "prompts", "themes"];
+const EXACT_VERSION = /^=?v?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?$/;
 
 export interface Package extends Location {
   layer: Layer;
@@ -27,16 +28,28 @@ type Manifest = Partial<Record<string, string[]>>;
 /** The project's packages, then the user's. The project's entry replaces the user's, unless it only adjusts it. */
 export function readPackages(scan: Scan, setup: Setup): Package[] {
   const project = new Map(listed(scan, setup, setup.project).map((item) => [item.identity, item]));
-  const user = listed(scan, setup, setup.user).filter(
-    ({ identity }, index, all) =>
-      all.findIndex((other) => other.identity === identity) === index &&
-      (!project.has(identity) || project.get(identity)?.filter?.autoload === false),
-  );
-  return [...project.values(), ...user].flatMap((item) => {
-    const { folder } = user.find(({ identity }) => identity === item.identity) ?? item;
-    if (existsSync(folder)) return { ...item, folder, manifest: readManifest(scan, folder) };
-    return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but it is not installed`) ?? [];
+  const user = listed(scan, setup, setup.user).filter(({ identity, folder }, index, all) => {
+    const rival = project.get(identity);
+    if (!rival) return all.findIndex((other) => other.identity === identity) === index;
+    if (rival.filter?.autoload === false) return true;
+    return rival.folder !== folder && scan.skip(folder, "shadowed", `the project's copy is ${rival.folder}`);
   });
+  return [...project.values(), ...user].flatMap((item) => {
+    const adjusted = item.layer.scope === "project" && user.find(({ identity }) => identity === item.identity);
+    const { folder, wanted } = adjusted || item;
+    const fields = readPackageJson(scan, folder);
+    const lack = existsSync(folder) ? wrongVersion(fields.version, wanted) : "it is not installed";
+    if (!lack) return { ...item, folder, manifest: manifestIn(fields) };
+    return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but ${lack}`) ?? [];
+  });
+}
+
+/** pi loads nothing of such a package until it has installed it anew. A range is taken to be met. */
+function wrongVersion(installed: unknown, wanted: string | undefined): string | undefined {
+  if (wanted === undefined) return undefined;
+  if (typeof installed !== "string" || installed === "") return "its package.json gives no version";
+  const pinned = EXACT_VERSION.exec(wanted)?.[1];
+  return pinned && pinned !== EXACT_VERSION.exec(installed)?.[1] ? `at ${pinned}, and this is ${installed}` : undefined;
 }
 
 export function packageFiles(scan: Scan, item: Package, resource: Resource, home: string): Candidate[] {
@@ -68,7 +81,7 @@ export function packageFiles(scan: Scan, item: Package, resource: Resource, home
 }
 
 /** What the manifest names, or, if it has no lists at all, what is in the usual folder. */
-export function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource): Item[] {
+function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource): Item[] {
   const entries = Object.keys(manifest).length > 0 ? (manifest[resource] ?? []) : [resource];
   const offBy = switches(entries.filter(hasSign), base);
   return entries
@@ -82,8 +95,17 @@ export function contents(scan: Scan, base: Base, manifest: Manifest, resource: R
     });
 }
 
-export function readManifest(scan: Scan, folder: string): Manifest {
-  const lists = asFields(readSettings(scan, join(folder, "package.json"), parseJson)?.pi);
+/** The files of a package that an argument names. */
+export function unlistedPackageFiles(scan: Scan, base: Base, resource: Resource): Item[] {
+  return contents(scan, base, manifestIn(readPackageJson(scan, base.folder)), resource);
+}
+
+function readPackageJson(scan: Scan, folder: string): Fields {
+  return readSettings(scan, join(folder, "package.json"), parseJson) ?? {};
+}
+
+function manifestIn(packageJson: Fields): Manifest {
+  const lists = asFields(packageJson.pi);
   const manifest: Manifest = {};
   for (const key of MANIFEST_LISTS) {
     const list = lists[key];

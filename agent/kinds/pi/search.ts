@@ -1,4 +1,5 @@
 // How pi searches a folder for prompts or skills.
+import { existsSync } from "node:fs";
 import type { Ignore } from "ignore";
 import { ignore } from "../../discovery/libraries.ts";
 import { readText } from "../../discovery/read.ts";
@@ -42,16 +43,25 @@ export function search(scan: Scan, root: string, kind: Search): Item[] {
     const patterns = ignorePatterns(scan, items);
     if (patterns.length > 0) ignored = (ignored ?? ignore()()).add(patterns);
     const skill = findsSkills ? items.find(({ name, isFolder }) => name === "SKILL.md" && !isFolder) : undefined;
-    if (skill && isKept(skill)) return [skill];
-    return items.filter(
-      (item) =>
-        item !== skill && (item.isFolder || item.name.endsWith(".md")) && isKept(item, hidden(item) ?? rule(item)),
-    );
+    if (skill && isKept(skill)) {
+      explainInnerSkills(scan, skill, items);
+      return [skill];
+    }
+    const isMeant = ({ name, isFolder }: Item): boolean => isFolder || /\.(?:md|mdx|markdown)$/i.test(name);
+    return items.filter((item) => item !== skill && isMeant(item) && isKept(item, wrongName(item) ?? rule(item)));
   });
 }
 
-function hidden({ name }: Item): string | undefined {
-  return name.startsWith(".") || name === "node_modules" ? "dot files and node_modules are skipped" : undefined;
+function explainInnerSkills(scan: Scan, skill: Item, beside: Item[]): void {
+  for (const { path, isFolder } of beside) {
+    if (!isFolder || !existsSync(`${path}/SKILL.md`)) continue;
+    scan.skip(`${path}/SKILL.md`, "shadowed", `pi searches no further than ${skill.path}`);
+  }
+}
+
+function wrongName({ name, isFolder }: Item): string | undefined {
+  if (name.startsWith(".") || name === "node_modules") return "dot files and node_modules are skipped";
+  return isFolder || name.endsWith(".md") ? undefined : "its name does not end in .md";
 }
 
 /** Unlike git, pi keeps one list for the whole search, and puts each pattern's folder in front of it. */

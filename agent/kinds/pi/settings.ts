@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expandPath, findRoot, foldersUpTo, homeOf } from "../../discovery/paths.ts";
+import { expandPath, findRoot, foldersUpTo, homeOf, isWithin } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
@@ -33,9 +34,12 @@ export function readSetup(scan: Scan, launch: Launch): Setup {
   const home = homeOf(launch);
   const agentFolder = expandPath(env.PI_CODING_AGENT_DIR || "~/.pi/agent", cwd, home);
   const projectFolder = join(cwd, ".pi");
-  const projectShared = foldersUpTo(cwd, findRoot(cwd))
-    .filter((folder) => folder !== home)
-    .map((folder) => join(folder, ".agents"));
+  const walk = foldersUpTo(cwd, findRoot(cwd)).filter((folder) => folder !== home);
+  const projectShared = walk.map((folder) => join(folder, ".agents"));
+  for (const path of walk.map((folder) => join(folder, ".pi"))) {
+    if (path === projectFolder || isWithin(agentFolder, path) || !existsSync(path)) continue;
+    scan.skip(path, "ignored", "pi reads .pi in the working folder alone, and not in its parents");
+  }
   const settingsIn = (folder: string): Fields => readSettings(scan, join(folder, "settings.json"), parseJson) ?? {};
 
   const userSettings = settingsIn(agentFolder);

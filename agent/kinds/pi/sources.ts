@@ -5,7 +5,7 @@ import { hasFlag, optionValues } from "../../discovery/arguments.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { children, type Item, itemAt } from "../../discovery/walk.ts";
 import type { Candidate, Resource } from "./candidate.ts";
-import { contents, type Package, packageFiles, readManifest } from "./packages.ts";
+import { type Package, packageFiles, unlistedPackageFiles } from "./packages.ts";
 import { filesAt, type Search, search } from "./search.ts";
 import { type Layer, locate, type Setup } from "./settings.ts";
 import { type Base, hasSign, isGlob, switches } from "./switches.ts";
@@ -80,7 +80,7 @@ function untrustedFiles(scan: Scan, setup: Setup, resource: Resource): Candidate
 function fromExtensions(scan: Scan, setup: Setup, resource: Resource): Candidate[] {
   return optionValues(setup.launch.args, "--extension", "-e")
     .map((path) => locate(path, setup.launch.cwd, setup))
-    .flatMap((folder) => contents(scan, { folder, home: setup.home }, readManifest(scan, folder), resource))
+    .flatMap((folder) => unlistedPackageFiles(scan, { folder, home: setup.home }, resource))
     .map((file) => ({ file }));
 }
 

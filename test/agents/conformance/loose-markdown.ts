@@ -4,6 +4,8 @@ import * as fc from "fast-check";
 export const pick = fc.constantFrom;
 export const mostly = (usual, unusual, weight = 4) => fc.oneof({ arbitrary: usual, weight }, unusual);
 export const some = (arbitrary, maxLength, minLength = 0) => fc.array(arbitrary, { minLength, maxLength, size: "max" });
+export const optional = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
+export const numbered = (texts) => fc.tuple(texts, fc.nat(99)).map(([text, number]) => `${text}-${number}`);
 
 /** Few enough that they often collide. */
 export const NAMES = ["lint", "ship", "plan", "docs", "old", "old-api", "fix_it", "Ship", "a1", "pdf", "web", "sql"];
@@ -88,7 +90,7 @@ const description = mostly(
   2,
 );
 
-const frontmatter = fc
+export const frontmatter = fc
   .tuple(some(nameLine, 1), description, mostly(pick([]), some(pick(...EXTRAS), 2, 1), 1))
   .map(([names, text, extras]) => [...names, `description: ${text}`, ...extras].join("\n"));
 
@@ -98,6 +100,11 @@ export const markdown = fc
     const text = roll === 0 ? body : open + fields + close + body;
     return roll > 17 ? text.replaceAll("\n", "\r\n") : text;
   });
+
+/** Mostly with a name of its own, for agents in which a namesake would hide what became of the file. */
+export const variedMarkdown = fc
+  .tuple(markdown, mostly(numbered(pick("name: task")), pick(undefined), 2))
+  .map(([text, line]) => (line ? text.replace(/(\r?\n)(?:name:.*\r?\n)?(?=description:)/, `$1${line}$1`) : text));
 
 export const under = (folder, entries) => entries.map(([path, content]) => [`${folder}/${path}`, content]);
 
