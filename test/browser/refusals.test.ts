@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandFiles, openShop } from "./desk.ts";
+import { commandFiles, openShop, startDesk } from "./desk.ts";
 import { eventually, phones } from "./phone.ts";
 
 const openPhone = phones();
@@ -25,6 +25,37 @@ test("each refusal gives its reason, keeps the text and types nothing", async ()
   await phone.sees("Needs input");
   await expectRefusal("yes", "A menu or an approval is open");
   await phone.expectAccessible();
+});
+
+test("a send that stopped halfway says to look at the screen, and a new try is a new request", async () => {
+  const { agent, page, ...phone } = await openShop(openPhone);
+  const json = { error: "command_failed", detail: "Command failed: no echo.", may_have_typed: true };
+  await page.route("**/prompt", (route) => route.fulfill({ status: 500, json }), { times: 1 });
+  await phone.send("hello");
+  await phone.sees("Command failed: no echo. Some of it may have been typed.");
+  await phone.button("Send").tap();
+  await eventually(agent.submitted).toEqual(["hello"]);
+  expect(new Set(phone.sent("/prompt").map((request) => request.headers()["idempotency-key"])).size).toBe(2);
+});
+
+test("a machine that goes offline keeps the text, which is not sent by itself when it returns", async () => {
+  const desk = await startDesk();
+  const laptop = await desk.addMachine("laptop");
+  const agent = await laptop.startAgent();
+  const { field, ...phone } = await openPhone(await desk.link());
+  await phone.openPane("shop");
+
+  await laptop.connection.stop();
+  await phone.sees("The machine is offline");
+  await phone.send("carry on");
+  await phone.button("Dismiss").waitFor();
+  await phone.expectAccessible();
+
+  laptop.start(["connect"]);
+  await phone.sees("Idle");
+  expect([await field.inputValue(), agent.bytesReceived()]).toEqual(["carry on", 0]);
+  await phone.button("Send").tap();
+  await eventually(agent.submitted).toEqual(["carry on"]);
 });
 
 test("text for an agent that was restarted waits for a second Send", async () => {
