@@ -1,6 +1,8 @@
 // What travels on a host's socket. Replies are binary, so that the hub passes them on unread; the rest is JSON text.
 import * as z from "zod/mini";
 import { ApiError } from "./errors.ts";
+import { LIST_DEADLINE_MS, RUN_DEADLINE_MS } from "./limits.ts";
+import type { Route } from "./routes.ts";
 import { parseInput, parseJson } from "./validate.ts";
 
 export const PROTOCOL = 1;
@@ -14,6 +16,11 @@ export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003 } as const;
 
 /** A host acts on a verdict only if it came this soon, and the hub gives one only with twice as long left. */
 export const VERDICT_WINDOW_MS = 3_000;
+
+/** How long the hub waits for a host's reply. */
+export function deadlineOf({ method }: Route): number {
+  return method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS;
+}
 
 const id = z.string().check(z.regex(/^[0-9a-f-]{36}$/));
 

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { ApiError, messageOf } from "../../shared/errors.ts";
-import { REPLY_HEADER_BYTES, type ReplyFrame, type RequestFrame } from "../../shared/frames.ts";
+import { deadlineOf, REPLY_HEADER_BYTES, type ReplyFrame, type RequestFrame } from "../../shared/frames.ts";
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
 import { parseInput } from "../../shared/validate.ts";
@@ -8,13 +8,17 @@ import { VERSION } from "../../shared/version.ts";
 import type { Responder } from "../link/connection.ts";
 import { log } from "../log.ts";
 import { UserError } from "../user-error.ts";
-import type { Handlers, Host } from "./handler.ts";
+import type { Host } from "./handler.ts";
+import { createHandlers } from "./handlers.ts";
+import { Turns } from "./turns.ts";
 
 /** A smaller reply fits TCP's first flight, so compressing it saves no round trip. */
 const GZIP_FROM_BYTES = 14 * 1024;
 
 /** Turns each request into a reply. The host decides what it allows, whatever the Worker sends. */
-export function responder(host: Host, handlers: Handlers): Responder["respond"] {
+export function responder(host: Host): Responder["respond"] {
+  const turns = new Turns();
+
   function checkMayRun(): void {
     if (!host.settings().allow_run) {
       throw new ApiError(
@@ -31,6 +35,7 @@ export function responder(host: Host, handlers: Handlers): Responder["respond"] 
     const operation = request.operation as Operation;
     const route = HOST_ROUTES[operation];
     if (route.needs === "run") checkMayRun();
+    const handlers = createHandlers({ ...host, panes: turns.pace(host.panes, request.device, deadlineOf(route)) });
     // The compiler cannot tell that the handler and the input belong to the same operation.
     return handlers[operation](parseInput(route.input, request.input) as never, {
       device: request.device,

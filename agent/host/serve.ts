@@ -1,12 +1,13 @@
-import { watch } from "node:fs";
+import { type FSWatcher, watch } from "node:fs";
 import { messageOf } from "../../shared/errors.ts";
 import { Link } from "../link/link.ts";
 import { log } from "../log.ts";
 import type { Enrolment } from "../state/config.ts";
 import { statePath } from "../state/folder.ts";
 import type { Host } from "./handler.ts";
-import { createHandlers } from "./handlers.ts";
 import { responder } from "./respond.ts";
+
+const POLL_MS = 5_000;
 
 /** Answers the hub until `stop` fires, or until the hub turns this host away: then it resolves with the reason. */
 export async function serve(
@@ -20,7 +21,7 @@ export async function serve(
     { url, token: host_token },
     {
       canRun: () => canRun,
-      respond: responder(host, createHandlers(host)),
+      respond: responder(host),
       onWelcome() {
         log("connected", { host: name, relay: url });
         onOnline?.();
@@ -29,19 +30,37 @@ export async function serve(
   );
 
   // Only keeps `can_run` in GET /hosts true. Each run reads the setting for itself.
-  const watcher = watch(statePath(), (_event, file) => {
-    if (!file?.endsWith(".json") || canRun === allowsRunning(host)) return;
+  const stopWatching = watchSettings(() => {
+    if (canRun === allowsRunning(host)) return;
     canRun = !canRun;
     log("allow_run_changed", { allow_run: canRun });
     link.announce();
   });
-  watcher.on("error", (error) => log("watch_failed", { reason: error.message }));
 
   try {
     return await link.run(stop);
   } finally {
-    watcher.close();
+    stopWatching();
   }
+}
+
+/** Polls if it cannot watch: editors and bundlers often use up all of a user's inotify watches. */
+function watchSettings(onChange: () => void): () => void {
+  let watcher: FSWatcher | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  function poll(error: unknown): void {
+    log("watch_failed", { reason: messageOf(error) });
+    timer ??= setInterval(onChange, POLL_MS);
+  }
+  try {
+    watcher = watch(statePath(), (_event, file) => file?.endsWith(".json") && onChange()).on("error", poll);
+  } catch (error) {
+    poll(error);
+  }
+  return () => {
+    watcher?.close();
+    clearInterval(timer);
+  };
 }
 
 function allowsRunning(host: Host): boolean {
