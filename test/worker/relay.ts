@@ -1,9 +1,13 @@
 // A relay with a hub of its own, and scripted hosts on real sockets.
 import { env } from "cloudflare:workers";
+import { vi } from "vitest";
 import { encodeFrame, encodeReply } from "../../shared/frames.ts";
 import worker from "../../worker/index.ts";
 
 export const ORIGIN = "https://relay.example";
+export const LISTING = "/commands?pane=w1:p2";
+export const RUN = "/session/w1:p2/command";
+export const moveClock = (ms) => vi.setSystemTime(Date.now() + ms);
 
 export function fetchRelay(path, init = {}, variables = {}) {
   return worker.fetch(new Request(new URL(path, ORIGIN), init), { ...env, ...variables }, {});

@@ -1,12 +1,19 @@
-import { evictDurableObject, runInDurableObject } from "cloudflare:test";
+import { evictDurableObject } from "cloudflare:test";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { CLOSE } from "../../shared/frames.ts";
-import { MAX_BODY_BYTES, MAX_FRAME_BYTES, MAX_IN_FLIGHT_PER_DEVICE, REQUEST_BURST } from "../../shared/limits.ts";
-import { call, connect, fetchRelay, get, linkedRelay, newRelay, post, refusal } from "./relay.ts";
-
-const LISTING = "/commands?pane=w1:p2";
-const RUN = "/session/w1:p2/command";
-const moveClock = (ms) => vi.setSystemTime(Date.now() + ms);
+import {
+  call,
+  connect,
+  fetchRelay,
+  get,
+  LISTING,
+  linkedRelay,
+  moveClock,
+  newRelay,
+  post,
+  RUN,
+  refusal,
+} from "./relay.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -170,6 +177,13 @@ describe("a host that fails", () => {
     expect(await host.closed).toBe(CLOSE.silent);
   });
 
+  test("cannot tell a device that its token is dead", async () => {
+    const { phone, host } = await linkedRelay();
+    const pending = get(phone, LISTING);
+    host.reply(await host.next(), '{"error":"unauthorized"}', { status: 401 });
+    expect(refusal(await pending)).toEqual([500, "internal"]);
+  });
+
   test("cannot answer for another host", async () => {
     const { phone, host, join } = await linkedRelay();
     const other = await connect(await join("other"));
@@ -200,8 +214,7 @@ describe("confirming before typing", () => {
     const { host, request, pending, revoke } = await pendingRun();
     await revoke("phone");
     expect(await host.confirm(request)).toBe("revoked");
-    host.socket.close();
-    expect((await pending).body.may_have_typed).toBeUndefined();
+    expect((await pending).body).toEqual({ error: "unauthorized", detail: expect.any(String) });
   });
 
   test("is refused when too little of the deadline is left", async () => {
@@ -210,55 +223,5 @@ describe("confirming before typing", () => {
     expect(await host.confirm(request)).toBe("expired");
     host.socket.close();
     await pending;
-  });
-});
-
-describe("limits", () => {
-  test("a large body is 413", async () => {
-    const { phone, host } = await linkedRelay();
-    expect(refusal(await post(phone, RUN, { command: "x", arguments: "a".repeat(MAX_BODY_BYTES) }))).toEqual([
-      413,
-      "too_large",
-    ]);
-    expect(host.unread).toEqual([]);
-  });
-
-  test("a large reply is 413", async () => {
-    const { phone, host } = await linkedRelay();
-    const pending = get(phone, LISTING);
-    host.reply(await host.next(), new Uint8Array(MAX_FRAME_BYTES));
-    expect(refusal(await pending)).toEqual([413, "too_large"]);
-  });
-
-  test("one device fills only its share of a host", async () => {
-    const { phone, host, pair } = await linkedRelay();
-    const tablet = await pair("tablet");
-    const held = Array.from({ length: MAX_IN_FLIGHT_PER_DEVICE }, () => post(phone, RUN, { command: "x" }));
-    for (const _ of held) await host.next();
-
-    const refused = await get(phone, LISTING);
-    expect(refusal(refused)).toEqual([429, "rate_limited"]);
-    expect(refused.headers.get("retry-after")).toBe("1");
-
-    const pending = get(tablet, LISTING);
-    host.reply(await host.next(), "{}");
-    expect((await pending).status).toBe(200);
-    host.socket.close();
-    await Promise.all(held);
-  });
-
-  test("a token past its burst waits, and others do not", async () => {
-    const { phone, hub, pair } = await linkedRelay();
-    const tablet = await pair("tablet");
-    moveClock(0);
-    const request = { caller: { id: phone.split(".")[3] }, operation: "device", input: { fields: {} } };
-    await runInDurableObject(hub, async (instance) => {
-      for (let count = 1; count < REQUEST_BURST; count++) await instance.answer(request);
-    });
-    expect((await get(phone, "/device")).status).toBe(200);
-    expect(refusal(await get(phone, "/device"))).toEqual([429, "rate_limited"]);
-    expect((await get(tablet, "/device")).status).toBe(200);
-    moveClock(1_000);
-    expect((await get(phone, "/device")).status).toBe(200);
   });
 });

@@ -7,7 +7,7 @@ export type Grant = { role: Role; name: string; list_only: number; host: string 
 export type Member = Grant & { id: string; last_seen: number | null; version: string | null };
 export type OpenInvitation = Grant & { id: string; issuer: string; expires: number };
 
-/** Keeps a device that makes copy links in a loop from filling the table. */
+/** For each issuer, so a device that makes copy links in a loop neither fills the table nor pushes out an owner's. */
 const OPEN_INVITATIONS_PER_NAME = 10;
 
 /** Who is enrolled or invited. Every method is synchronous, so no other request can come between its steps. */
@@ -66,8 +66,9 @@ export class Directory {
     const { role, name, list_only, host } = grant;
     this.#sql.exec(
       `DELETE FROM invitations WHERE expires <= ?
-         OR id IN (SELECT id FROM invitations WHERE name = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
+         OR id IN (SELECT id FROM invitations WHERE issuer = ? AND name = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
       Date.now(),
+      issuer,
       name,
       OPEN_INVITATIONS_PER_NAME - 1,
     );

@@ -1,7 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import { ApiError } from "../../shared/errors.ts";
+import { deadlineOf } from "../../shared/frames.ts";
 import { HUB_ROUTES, type HubOperation } from "../../shared/hub-routes.ts";
-import { LIST_DEADLINE_MS, MAX_IDEMPOTENCY_KEY_LENGTH, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import { MAX_IDEMPOTENCY_KEY_LENGTH } from "../../shared/limits.ts";
 import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
 import type { Caller } from "../auth.ts";
 import type { Env } from "../env.ts";
@@ -90,7 +91,7 @@ export class Hub extends DurableObject<Env> {
       throw new ApiError("host_offline", `${host.name} is offline. Wake it, or run \`slashwire doctor\` there.`);
 
     const id = crypto.randomUUID();
-    const reply = link.inFlight.wait(id, device.id, route.method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS);
+    const reply = link.inFlight.wait(id, device.id, deadlineOf(route));
     this.#links.send(link, {
       type: "request",
       id,
@@ -114,6 +115,7 @@ export class Hub extends DurableObject<Env> {
       links: this.#links,
       callerId: caller.id,
       caller: () => this.#member(caller.id),
+      charge: (requests) => this.#rateLimit.charge(caller.id, requests),
       origin,
       sign: (role, id) => signToken(this.env.SIGNING_SECRET, { hub: caller.hub, role, id }),
       atomically: (steps) => this.ctx.storage.transactionSync(steps),

@@ -43,7 +43,10 @@ export class InFlight {
   confirm(id: string, isEnrolled: (deviceId: string) => boolean): Verdict {
     const pending = this.#pending.get(id);
     if (!pending || pending.expiresAt - Date.now() < 2 * VERDICT_WINDOW_MS) return "expired";
-    if (!isEnrolled(pending.deviceId)) return "revoked";
+    if (!isEnrolled(pending.deviceId)) {
+      this.fail(id, "unauthorized", "This device was revoked. Nothing was typed.");
+      return "revoked";
+    }
     pending.confirmed = true;
     return "proceed";
   }

@@ -105,8 +105,14 @@ export class Links {
 
   #onReply({ inFlight }: Link, message: ArrayBuffer): void {
     const { id, ...reply } = decodeReply(new Uint8Array(message));
-    if (message.byteLength <= MAX_FRAME_BYTES) inFlight.settle(id, reply);
-    else inFlight.fail(id, "too_large", `The host's reply is over ${MAX_FRAME_BYTES / 2 ** 20} MiB.`);
+    if (message.byteLength > MAX_FRAME_BYTES) {
+      inFlight.fail(id, "too_large", `The host's reply is over ${MAX_FRAME_BYTES / 2 ** 20} MiB.`);
+    } else if (reply.status === 401) {
+      // A device forgets its token on a 401, so one host could cut it off from all the others.
+      inFlight.fail(id, "internal", "The host answered 401, which only the relay may do.");
+    } else {
+      inFlight.settle(id, reply);
+    }
   }
 
   #onFrame(link: Link, text: string): void {

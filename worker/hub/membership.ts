@@ -15,10 +15,15 @@ export interface Context {
   callerId: string;
   /** For the routes that take a member's token. */
   caller(): Member;
+  /** Counts further requests against the caller's rate. */
+  charge(requests: number): void;
   origin: string;
   sign(role: Claims["role"], id: string): Promise<string>;
   atomically<T>(steps: () => T): T;
 }
+
+/** Describing this many takes the hub about as long as relaying one request. */
+const HOSTS_PER_REQUEST = 25;
 
 type Routes = typeof HUB_ROUTES;
 type Answer<Op extends HubOperation> = OutputOf<Routes[Op]> | Promise<OutputOf<Routes[Op]>>;
@@ -27,6 +32,7 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
   hosts(context) {
     const device = context.caller();
     const hosts = reachableHosts(context.directory, device).map((host) => describeHost(context, host));
+    context.charge(Math.floor(hosts.length / HOSTS_PER_REQUEST));
     return { hosts: hosts.map((host) => ({ ...host, can_run: host.can_run && !device.list_only })) };
   },
 

@@ -15,4 +15,9 @@ export class RateLimit {
     }
     this.#emptyAt.set(id, emptyAt);
   }
+
+  /** For a request that was admitted, and then took the work of several. */
+  charge(id: string, requests: number): void {
+    this.#emptyAt.set(id, (this.#emptyAt.get(id) ?? 0) + requests * REQUEST_COST_MS);
+  }
 }
