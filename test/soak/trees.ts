@@ -1,0 +1,103 @@
+// Trees far past the limits, listed by the command line under a small heap.
+import { linkSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MAX_DEPTH, MAX_ENTRIES } from "../../agent/discovery/scan.ts";
+import { LIST_DEADLINE_MS } from "../../shared/limits.ts";
+import { writeFiles } from "../support/files.ts";
+import { machine } from "../support/slashwire.ts";
+import { fileText, PLACES } from "./layouts.ts";
+import { check, figure, finish, HEAP_LIMIT, root, short, withProcess } from "./scenario.ts";
+
+/** Writing the trees is what takes the time. */
+const FACTOR = short ? 1.1 : 10;
+const ENTRIES = Math.round(FACTOR * MAX_ENTRIES);
+/** Just under the longest frontmatter that is parsed. */
+const LONG_DESCRIPTION = "word ".repeat(12_000);
+
+function write(folder, place, name, text = fileText(place, name, "A command")) {
+  const path = join(folder, place.path(name));
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
+}
+
+/**
+ * Each fills `folder`. Unless it `fits`, the listing must say that it was cut.
+ * One that `spendsEntries` on its top folder leaves none for looking into a skill's.
+ */
+const SHAPES = {
+  wide: {
+    spendsEntries: true,
+    grow(folder, place) {
+      for (let index = 0; index < ENTRIES; index++) write(folder, place, `c${index}`);
+    },
+  },
+  deep: {
+    // Elsewhere the agent's own search ends sooner than slashwire's, so nothing that works is missing.
+    fits: ({ folder }) => !/(claude|opencode|gemini)\/commands|(opencode|pi\/agent)\/skills/.test(folder),
+    grow(folder, place) {
+      write(join(folder, "down/".repeat(10 * MAX_DEPTH)), place, "bottom");
+    },
+  },
+  wordy: {
+    spendsEntries: true,
+    isSlow: true,
+    grow(folder, place) {
+      const original = write(folder, place, "c", fileText(place, "c", LONG_DESCRIPTION));
+      // Hard links make 1.3 GB of descriptions out of one file.
+      for (let index = 0; index < 1.1 * MAX_ENTRIES; index++) {
+        const path = join(folder, place.path(`c${index}`));
+        mkdirSync(dirname(path), { recursive: true });
+        linkSync(original, path);
+      }
+    },
+  },
+  huge: {
+    fits: () => true,
+    grow: (folder, place) => truncateSync(write(folder, place, "huge", "---\ndescription: "), 2 ** 30),
+  },
+};
+
+async function list(place, tree, label) {
+  const folder = writeFiles(join(root, label.replace(/\W+/g, "-")), { project: { directory: true } });
+  const link = join(folder, "home", place.folder);
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(tree, link);
+  const startedAt = performance.now();
+  const { code, stdout, stderr } = await machine(folder, withProcess, { NODE_OPTIONS: HEAP_LIMIT }).run([
+    ...["list", "project", "--json", "--agent", place.kind, "--surface", place.surface],
+  ]);
+  const ms = performance.now() - startedAt;
+  check(code === 0, `${label}: ${/FATAL.*/.exec(stderr)?.[0] ?? stderr.slice(-300)}`);
+  return { ms, listing: code === 0 ? JSON.parse(stdout) : undefined };
+}
+
+let [listings, cuts, slowestMs] = [0, 0, 0];
+for (const [name, shape] of Object.entries(SHAPES).filter(([, { isSlow }]) => !(short && isSlow))) {
+  for (const [type, places] of Map.groupBy(PLACES, ({ type }) => type)) {
+    const tree = join(root, `${name}-${type}`);
+    write(tree, places[0], "a-sound");
+    shape.grow(tree, places[0]);
+    for (const place of places) {
+      const label = `a ${name} tree in ${place.label}`;
+      const { ms, listing } = await list(place, tree, label);
+      if (!listing) continue;
+      check(ms < LIST_DEADLINE_MS, `${label} took ${figure(ms)} ms`);
+      check(listing.truncated || shape.fits?.(place), `${label} was not marked as cut`);
+      check(
+        listing.commands.some(({ source }) => source === "builtin"),
+        `${label} lost the built-ins`,
+      );
+      const hasSound = listing.commands.some(({ name }) => name.endsWith("a-sound"));
+      check(hasSound || (place.type === "skill" && shape.spendsEntries), `${label} lost a sound file`);
+      listings++;
+      cuts += Number(listing.truncated === true);
+      slowestMs = Math.max(slowestMs, ms);
+    }
+  }
+}
+
+finish(
+  `${listings} listings of up to ${figure(ENTRIES)} files and ${10 * MAX_DEPTH} levels under a 256 MB heap, ` +
+    `${cuts} marked as cut; slowest ${figure(slowestMs)} ms`,
+);
