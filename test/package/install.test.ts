@@ -1,7 +1,7 @@
 // The ways in that the README and docs/deploying.md describe, each from a copy of the checkout and on the caller's own Node.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { tempFolder, writeFiles } from "../support/files.ts";
@@ -59,11 +59,11 @@ test("npm start, in a fresh clone", async () => {
   });
 });
 
-test("a tarball from npm pack, installed globally", async () => {
-  const prefix = tempFolder(onTestFinished);
-  run(checkout, "npm", "run", "build");
-  run(checkout, "npm", "pack", "--pack-destination", prefix);
-  run(prefix, "npm", "install", "--global", "--prefix", prefix, `./${readdirSync(prefix)[0]}`);
+test("a tarball from npm pack in a fresh clone, installed globally", async () => {
+  const [clone, prefix] = [tempFolder(onTestFinished), tempFolder(onTestFinished)];
+  run(clone, "git", "clone", checkout, ".");
+  run(clone, "npm", "install", "--global", "--prefix", prefix, `./${run(clone, "npm", "pack", "--silent").trim()}`);
+  rmSync(clone, { recursive: true });
   await expectListing([join(prefix, "bin/slashwire"), "local", "--json"], prefix);
 });
 
