@@ -7,14 +7,15 @@ const words = (text: string): string[] => text.split(" ");
 
 /** Every built-in's name, with those that its menu hides. */
 export const BUILTIN_NAMES: ReadonlySet<string> = new Set(book.commands.map(({ name }) => name));
-/** Their names and their aliases. */
-export const BUILTIN_WORDS: ReadonlySet<string> = new Set(
-  book.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+/** From each name and alias to the name. */
+export const BUILTIN_WORDS: ReadonlyMap<string, string> = new Map(
+  book.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases].map((word) => [word, name])),
 );
 
 const BUNDLED_SKILLS = words(
   "batch claude-api code-review dataviz debug deep-research fewer-permission-prompts loop run run-skill-generator simplify update-config verify workflow-authoring",
 );
+export const REPLACEABLE_BY_WORKFLOW = [...BUNDLED_SKILLS, "doctor", "plugin-authoring"];
 /** Those that are prompts, and so obey `skillOverrides`. */
 const PROMPTS = [
   ...BUNDLED_SKILLS,

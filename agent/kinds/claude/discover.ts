@@ -13,6 +13,7 @@ import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
 import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
 import { loadedPlugins, pluginsAmong } from "./plugins.ts";
+import { withoutRefused } from "./refusals.ts";
 import { isYes, readSetup, type Setup } from "./setup.ts";
 import { skillIn } from "./skills.ts";
 import { workflowsIn } from "./workflows.ts";
@@ -42,16 +43,22 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
     return scan.skip(launch.cwd, "disabled", "--safe-mode or CLAUDE_CODE_SAFE_MODE is set") ?? [];
   }
 
-  const { skills, skillPlugins } = readSkillFolders(setup, scan);
-  const commands = foldersOf("commands", setup, scan).map((folder) => commandsIn(folder, scan));
-  const plugins = loadedPlugins(setup, skillPlugins, scan);
-  const inPlugins = pluginEntries(plugins, skills, scan);
+  const accepted = (candidates: Candidate[]): Candidate[] => withoutRefused(candidates, setup, scan);
+  const found = readSkillFolders(setup, scan);
+  const skills = accepted(found.skills);
+  const commands = foldersOf("commands", setup, scan).map((folder) => accepted(commandsIn(folder, scan)));
+  const plugins = loadedPlugins(setup, found.skillPlugins, scan);
+  const inPlugins = accepted(pluginEntries(plugins, skills, setup, scan));
   const inFolders = withoutIntruders(withoutSecondLinks(skills, commands, scan), inPlugins, setup, scan);
-  return nameEntries(inFolders.concat(readWorkflows(plugins, setup, scan), inPlugins), setup, scan);
+  return nameEntries(inFolders.concat(accepted(readWorkflows(plugins, setup, scan)), inPlugins), setup, scan);
 }
 
 /** A plugin's skill is left out if it is the same file as one of the user's own, or an earlier plugin's. */
-function pluginEntries(plugins: Plugin[], skills: Candidate[], scan: Scan): Candidate[] {
+function pluginEntries(plugins: Plugin[], skills: Candidate[], setup: Setup, scan: Scan): Candidate[] {
+  // Naming one plugin at launch brings the installed ones back into a bare session.
+  if (setup.isBare && !plugins.some(({ id }) => id.endsWith("@inline"))) {
+    return plugins.flatMap(({ root }) => scan.skip(root, "disabled", "--bare or CLAUDE_CODE_SIMPLE is set") ?? []);
+  }
   if (plugins.length === 0) return [];
   const own = skills.filter(({ scope }) => scope === "user");
   const offered = oncePerFile(scan, own.concat(...plugins.map((plugin) => pluginSkills(plugin, scan))));
@@ -72,7 +79,7 @@ function readSkillFolders(setup: Setup, scan: Scan): { skills: Candidate[]; skil
       const isOff = plugins.some(
         ({ id, root }) => root === item.path && asFields(setup.settings.enabledPlugins)[id] === false,
       );
-      const skill = isOff ? undefined : skillIn(item, folder, scan);
+      const skill = isOff ? undefined : skillIn(item, folder, setup, scan);
       if (skill) skills.push(skill);
     }
   }

@@ -12,7 +12,6 @@ export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
 
 const SIMPLE_LINE = /^([A-Za-z_-]+):[ \t]+(\S.*)$/gm;
 const NEEDS_QUOTES = /[{}[\]*&#!|>%@`]|: /;
-const COMMENTED = /^(?:\[[^[\]]*\]|"[^"]*"|'[^']*') +#/;
 /** A value that may be meant as YAML: a quote, anchor, tag, block, alias, comment or open collection. */
 const MAY_BE_SYNTAX = /^["'&!>|#]|^\*[\w-]+$|^\[(?!.*\] *$)|^\{(?!.*\}[^}])| #/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
@@ -27,12 +26,20 @@ function repair(yaml: string): string {
   const isCareful = yaml.includes("\r");
   let isInDoubt = false;
   const quoted = spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
-    if (!NEEDS_QUOTES.test(value) || isQuoted(value) || isList(value)) return line;
-    if (isCareful && COMMENTED.test(value)) return line;
+    if (!NEEDS_QUOTES.test(value) || isSound(value) || isSound(beforeComment(value))) return line;
     isInDoubt ||= isCareful && MAY_BE_SYNTAX.test(value);
     return `${key}: "${value.replace(/["\\]/g, "\\$&")}"`;
   });
   return isInDoubt ? spaced : quoted;
+}
+
+function isSound(value: string): boolean {
+  return isQuoted(value) || isList(value);
+}
+
+function beforeComment(value: string): string {
+  const comment = value.indexOf(" #");
+  return comment === -1 ? "" : value.slice(0, comment).trimEnd();
 }
 
 function isQuoted(value: string): boolean {

@@ -3,16 +3,14 @@ import { recordShadowed } from "../../discovery/names.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields } from "../../discovery/values.ts";
 import type { Entry } from "../kind.ts";
-import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins, workflowSwitch } from "./builtin-switches.ts";
+import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins } from "./builtin-switches.ts";
 import type { Candidate } from "./candidate.ts";
 import { scoped } from "./outsiders.ts";
+import { REFUSED } from "./refusals.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
 const UNTYPABLE = /[\s\p{Cc}\p{Cf}]|^$/u;
-/** Not even a sound frontmatter name saves a file with such a key. Workflows are exempt, outside plugins. */
-const REFUSED = /[<>\p{Cc}\p{Cf}]|:$/u;
-const RESERVED = /^anthropic-skills(?::|$)/i;
 const PLAIN = /^[\w.:-]+$/;
 
 /** Takes the candidates highest rank first. One that is hidden or off still holds its names. */
@@ -58,15 +56,10 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
 function claimKeys(candidates: Candidate[], setup: Setup, scan: Scan): Map<string, Candidate> {
   const holders = new Map<string, Candidate>();
   for (const candidate of candidates) {
-    const { key, nickname, source, path } = candidate;
+    const { key, source, path } = candidate;
     const holder = holders.get(key);
     const fallback = holder && source === "skill" ? scoped(candidate, setup.cwd) : undefined;
-    const reserved = [key, nickname].find((name) => name !== undefined && isReserved(name, candidate, setup));
-    if (reserved) {
-      scan.skip(path, "ignored", `Claude Code reserves the name ${reserved}`);
-    } else if ((!candidate.isWorkflow || source === "plugin") && REFUSED.test(key)) {
-      scan.skip(path, "ignored", `Claude Code refuses the name ${JSON.stringify(key)}`);
-    } else if (!holder) holders.set(key, candidate);
+    if (!holder) holders.set(key, candidate);
     else if (fallback && !holders.has(fallback.key)) holders.set(fallback.key, fallback);
     else recordShadowed(scan, { name: key, path }, { name: key, path: holder.path });
   }
@@ -75,11 +68,4 @@ function claimKeys(candidates: Candidate[], setup: Setup, scan: Scan): Map<strin
 
 function staysAsAlias(key: string, source: Entry["source"]): boolean {
   return source === "plugin" ? !UNTYPABLE.test(key) : PLAIN.test(key) && !BUILTIN_WORDS.has(key.toLowerCase());
-}
-
-/** Two bundled skills can be replaced by the user's files, but not by a project's. */
-function isReserved(name: string, { source, scope }: Candidate, setup: Setup): boolean {
-  if (RESERVED.test(name)) return true;
-  if (scope !== "project" || source === "plugin") return false;
-  return /^claude-api$/i.test(name) || (/^workflow-authoring$/i.test(name) && !workflowSwitch(setup));
 }

@@ -29,15 +29,16 @@ export function withoutIntruders(
     const rival = [key, candidate.nickname]
       .map((name) => askers.get(name?.toLowerCase()))
       .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
-    if (!rival) return candidate;
+    // A clash of keys is settled later, by rank.
+    if (!rival || candidates.find((other) => other.key === key) !== candidate) return candidate;
     return scoped(candidate, cwd) ?? scan.skip(path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
   });
 }
 
 /** What comes from an added folder that is no parent can fall back on a name that starts with that folder's. */
 export function scoped(candidate: Candidate, cwd: string): Candidate | undefined {
-  const { folder, key, unscopedKey } = candidate;
-  if (folder?.origin !== "added" || isWithin(cwd, folder.owner) || unscopedKey !== undefined) return undefined;
+  const { folder, key } = candidate;
+  if (folder?.origin !== "added" || isWithin(cwd, folder.owner) || key.includes(":")) return undefined;
   const label = isWithin(folder.owner, cwd) ? relative(cwd, folder.owner) : basename(folder.owner);
   return { ...candidate, key: `${label}:${key}`, unscopedKey: key, nickname: undefined };
 }

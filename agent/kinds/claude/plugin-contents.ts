@@ -59,7 +59,7 @@ function readSkill(plugin: Plugin, file: Item, scan: Scan): Candidate[] {
   const markdown = readInside(plugin, file, scan);
   if (!markdown) return [];
   const wanted = file.depth === 1 ? nameOf(markdown) : undefined;
-  const name = withoutPrefix(wanted ?? String(file.parent?.name), `${plugin.name}:`);
+  const name = wanted === undefined ? String(file.parent?.name) : withoutPrefix(wanted, `${plugin.name}:`);
   return [pluginCandidate(plugin, name.replace(/[^\w-]/g, "-"), file, markdown, scan)];
 }
 

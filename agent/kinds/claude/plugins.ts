@@ -23,11 +23,8 @@ export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Sca
       if (winner) return scan.skip(plugin.root, "shadowed", `the plugin ${plugin.name} is ${winner.root}`);
       return isEnabled(plugin, setup, scan);
     });
-  const given = argumentPlugins(setup, scan);
-  const inline = unlessAmong([], given);
-  // Naming one plugin at launch brings the installed ones back into a bare session.
-  const installed = setup.isBare && given.length === 0 ? [] : marketplacePlugins(setup, scan);
-  const plugins = [...inline, ...unlessAmong(inline, installed)];
+  const inline = unlessAmong([], argumentPlugins(setup, scan));
+  const plugins = [...inline, ...unlessAmong(inline, marketplacePlugins(setup, scan))];
   const switchedOff = inSkillsFolders.length > 0 ? switchedOffPlugins(setup) : [];
   return withDependenciesMet([...plugins, ...unlessAmong([...plugins, ...switchedOff], inSkillsFolders)], scan);
 }
@@ -74,17 +71,21 @@ function isEnabled({ id, root, manifest }: Plugin, { settings, layers }: Setup, 
 
 /** Dropping one plugin can drop those that need it. */
 function withDependenciesMet(plugins: Plugin[], scan: Scan): Plugin[] {
-  const names = new Set(plugins.map(({ id }) => nameInId(id)));
-  const met = plugins.filter(({ root, manifest, entry }) => {
-    const needed = asList((manifest ?? entry)?.dependencies).map(
-      (need) => asString(need) ?? String(asFields(need).name),
-    );
-    const missing = needed.find((need) => !names.has(nameInId(need)));
-    return missing === undefined || scan.skip(root, "disabled", `it needs the plugin ${missing}, which is not loaded`);
+  // A plugin that is named at launch stands in for any of its name.
+  const isLoaded = ([name, market]: (string | undefined)[]): boolean =>
+    plugins.some(({ id }) => id === `${name}@inline` || id === `${name}@${market ?? id.split("@")[1]}`);
+  const met = plugins.filter((plugin) => {
+    const missing = dependenciesOf(plugin).find((need) => !isLoaded(need));
+    return !missing || scan.skip(plugin.root, "disabled", `it needs the plugin ${missing[0]}, which is not loaded`);
   });
   return met.length === plugins.length ? met : withDependenciesMet(met, scan);
 }
 
-function nameInId(id: string): string {
-  return id.replace(/@.*/, "");
+/** Each as its name and its marketplace, which for a marketplace's plugin is by default its own. */
+function dependenciesOf({ id, manifest, entry }: Plugin): (string | undefined)[][] {
+  return asList((manifest ?? entry)?.dependencies).map((need) => {
+    const [name, market] =
+      asString(need)?.split("@") ?? [asFields(need).name, asFields(need).marketplace].map(asString);
+    return [name, market ?? (entry && id.split("@")[1])];
+  });
 }
