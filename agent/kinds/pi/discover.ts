@@ -16,14 +16,15 @@ const HIDDEN_BUILTINS = ["debug", "arminsayshi", "dementedelves"];
 const BUILTIN_NAMES = new Set([...(builtins as BuiltinBook).commands.map(({ name }) => name), ...HIDDEN_BUILTINS]);
 
 export function discover(launch: Launch, scan: Scan): Entry[] {
-  const setup = readSetup(scan, launch);
+  const startup = new Startup(launch, scan);
+  const setup = readSetup(startup);
   const packages = readPackages(scan, setup);
   // A skill is tried before a prompt, so it wins over a file named `skill:name.md`.
   const found = [
     ...filesOf(scan, setup, packages, "skills").map((candidate) => readSkill(scan, candidate)),
     ...filesOf(scan, setup, packages, "prompts").map((candidate) => readPrompt(scan, candidate)),
   ].filter((entry) => entry !== undefined);
-  return new Startup(launch, scan).entries(found, winners);
+  return startup.entries(found, winners);
 }
 
 function winners(found: Entry[], scan: Scan): Entry[] {

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { picomatch } from "../../discovery/libraries.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { children, type Item, itemAt } from "../../discovery/walk.ts";
@@ -12,6 +13,7 @@ export function expandGlob(scan: Scan, folder: string, glob: string): string[] {
   const step = (items: Item[], segment: string): Item[] => {
     const folders = items.filter(({ isFolder }) => isFolder);
     if (segment === "" || segment === ".") return folders;
+    if (segment === "..") return folders.flatMap(({ path }) => itemAt(scan, dirname(path)) ?? []);
     if (segment === "**") return [...new Map(folders.flatMap(everything).map((item) => [item.path, item])).values()];
     const isMatch = picomatch()(segment, { posix: true });
     return folders.flatMap(visible).filter(({ name }) => isMatch(name));

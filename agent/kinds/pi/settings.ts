@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, findRoot, foldersUpTo, homeOf, isWithin } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
+import type { Startup } from "../../discovery/startup.ts";
 import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
 import type { Launch } from "../kind.ts";
 import { whyUntrusted } from "./trust.ts";
@@ -29,7 +29,8 @@ export interface Setup {
   untrusted?: string;
 }
 
-export function readSetup(scan: Scan, launch: Launch): Setup {
+export function readSetup(startup: Startup): Setup {
+  const { launch, scan } = startup;
   const { cwd, env } = launch;
   const home = homeOf(launch);
   const agentFolder = expandPath(env.PI_CODING_AGENT_DIR || "~/.pi/agent", cwd, home);
@@ -43,7 +44,7 @@ export function readSetup(scan: Scan, launch: Launch): Setup {
   const settingsIn = (folder: string): Fields => readSettings(scan, join(folder, "settings.json"), parseJson) ?? {};
 
   const userSettings = settingsIn(agentFolder);
-  const untrusted = whyUntrusted(scan, launch, agentFolder, userSettings.defaultProjectTrust);
+  const untrusted = whyUntrusted(startup, agentFolder, userSettings.defaultProjectTrust);
   return {
     launch,
     home,

@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { hasFlag } from "../../discovery/arguments.ts";
 import { foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
+import { readText } from "../../discovery/read.ts";
 import { newSince } from "../../discovery/reload.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
+import { parseJson } from "../../discovery/settings.ts";
+import type { Startup } from "../../discovery/startup.ts";
+import { isFields } from "../../discovery/values.ts";
 import type { Launch } from "../kind.ts";
 
 const APPROVALS = ["--approve", "-a"];
@@ -14,7 +16,8 @@ const REFUSALS = ["--no-approve", "-na"];
 const GUARDED = "settings.json mcp.json extensions skills prompts themes SYSTEM.md APPEND_SYSTEM.md".split(" ");
 
 /** Undefined if the project is trusted. The first rule that applies decides. */
-export function whyUntrusted(scan: Scan, launch: Launch, agentFolder: string, byDefault: unknown): string | undefined {
+export function whyUntrusted(startup: Startup, agentFolder: string, byDefault: unknown): string | undefined {
+  const { launch } = startup;
   const flag = [...APPROVALS, ...REFUSALS]
     .filter((name) => hasFlag(launch.args, name))
     .sort((a, b) => launch.args.lastIndexOf(a) - launch.args.lastIndexOf(b))
@@ -22,7 +25,7 @@ export function whyUntrusted(scan: Scan, launch: Launch, agentFolder: string, by
   if (flag) return APPROVALS.includes(flag) ? undefined : `pi was started with ${flag}`;
 
   const trustFile = join(agentFolder, "trust.json");
-  const saved = Object.entries(readSettings(scan, trustFile, parseJson) ?? {});
+  const saved = readDecisions(startup, trustFile);
   for (const folder of foldersUpTo(realPath(launch.cwd))) {
     const decision = saved.find(([path, value]) => value !== null && resolve(launch.cwd, path) === folder);
     if (decision) return decision[1] === true ? undefined : `${folder} is not trusted in ${trustFile}`;
@@ -30,6 +33,16 @@ export function whyUntrusted(scan: Scan, launch: Launch, agentFolder: string, by
 
   if (byDefault === "always" || hadNothingToTrust(launch)) return undefined;
   return `the project is not trusted in ${trustFile}; /trust saves a decision`;
+}
+
+function readDecisions(startup: Startup, path: string): [string, unknown][] {
+  const text = readText(startup.scan, path);
+  const { value, fault } = parseJson(text ?? "{}");
+  if (!isFields(value)) return startup.fail(path, fault?.message ?? "it does not hold an object", fault?.line) ?? [];
+  const decisions = Object.entries(value);
+  const wrong = decisions.find(([, decision]) => decision !== null && typeof decision !== "boolean");
+  if (wrong) startup.fail(path, `the value for ${wrong[0]} is not true, false or null`);
+  return decisions;
 }
 
 /** pi trusts such a project without asking, and so loads what has been added since at the next reload. */
