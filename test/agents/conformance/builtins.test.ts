@@ -6,6 +6,9 @@ import { machine } from "../../support/slashwire.ts";
 import { usingLatest } from "../install.ts";
 import { firstMatch, readMenu } from "./slash-menu.ts";
 
+/** Aliases that no menu shows, so they are run, with what they answer. */
+const UNSHOWN_ALIASES = { codex: { cwd: "Current working directory", clean: "Stopping all background terminals" } };
+
 // The checks are soft, so that one run prints all that has drifted.
 for (const { name: kind, builtins } of KINDS) {
   test(`the built-ins of ${kind} match its / menu`, { timeout: 360_000 }, async ({ onTestFinished }) => {
@@ -24,12 +27,20 @@ for (const { name: kind, builtins } of KINDS) {
     expect.soft(goneFrom(menu), `listed in agent/kinds/${kind}/builtins.json, but not in the menu`).toEqual([]);
     expect.soft(unknown, `in the menu, but not in agent/kinds/${kind}/builtins.json`).toEqual([]);
 
+    const unshown = UNSHOWN_ALIASES[kind] ?? {};
     for (const { name, aliases = [] } of listed) {
-      for (const alias of aliases) {
+      for (const alias of aliases.filter((alias) => !unshown[alias])) {
         // Codex gives an alias a row of its own.
         const expected = kind === "codex" ? alias : name;
         expect.soft(await firstMatch(agent, alias, expected), `the first match for /${alias}`).toBe(expected);
       }
+    }
+
+    for (const [alias, answer] of Object.entries(unshown)) {
+      agent.pane.type(`/${alias}`, { bracketed: true });
+      await agent.waitFor(`/${alias}`);
+      agent.pane.keys("Enter");
+      await agent.waitFor(answer);
     }
   });
 }

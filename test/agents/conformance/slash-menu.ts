@@ -5,7 +5,7 @@ import { PATIENCE } from "../../support/real-agent.ts";
 
 /** A row of each menu, capturing the command's name. */
 const ROWS = {
-  claude: /^ {2}[❯ ] \/([\w-]+)(?: \([\w-]+\))? {2,}\S/,
+  claude: /^ {2}[❯ ] (?:\/|(?=…))(…?[\w-]+)(?: \([\w-]+\))? {2,}\S/,
   codex: /^[› ] \/([\w-]+) {2,}\S/,
   opencode: /┃ \/([\w-]+) {2,}\S/,
   gemini: /^ ([\w-]+) {2,}[A-Z]/,
@@ -29,8 +29,10 @@ export async function readMenu(agent) {
 /** The name that the menu ranks first for `/text`. It ranks anew with each letter, so it gets time to reach `hoped`. */
 export async function firstMatch(agent, text, hoped) {
   const first = () => look(agent).names[0];
+  // Claude Code cuts off the front of a name that does not fit beside its alias.
+  const isHoped = (name = "") => name === hoped || (name.startsWith("…") && hoped.endsWith(name.slice(1)));
   agent.pane.type(`/${text}`);
-  const match = await vi.waitUntil(() => first() === hoped, { timeout: 30_000 }).then(() => hoped, first);
+  const match = await vi.waitUntil(() => isHoped(first()), { timeout: 30_000 }).then(() => hoped, first);
   await erase(agent, `/${text}`);
   return match;
 }
