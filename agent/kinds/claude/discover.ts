@@ -100,7 +100,7 @@ function readWorkflows(plugins: Plugin[], setup: Setup, scan: Scan): Candidate[]
     ...foldersOf("workflows", setup, scan).flatMap((folder) =>
       workflowsIn(folder.item, { source: "command", scope: scopeOf(folder) }, "", scan),
     ),
-    ...plugins.flatMap((plugin) => pluginWorkflows(plugin, scan)),
+    ...plugins.toReversed().flatMap((plugin) => pluginWorkflows(plugin, scan)),
   ];
   const setting = workflowSwitch(setup);
   return setting ? workflows.flatMap(({ path }) => scan.skip(path, "disabled", setting) ?? []) : workflows;

@@ -34,11 +34,12 @@ export function scopeOf({ origin }: Folder): "user" | "project" {
   return origin === "managed" || origin === "user" ? "user" : "project";
 }
 
-function projectFolders(part: Part, { cwd, home, repository }: Setup): string[] {
+function projectFolders(part: Part, { cwd, home, repository, addedFolders }: Setup): string[] {
   const chain = foldersUpTo(cwd, repository?.root);
   const folders = chain.includes(home) ? chain.slice(0, chain.indexOf(home)) : chain;
   if (!repository || repository.main === repository.root || part === "workflows") return folders;
-  return existsSync(join(repository.root, ".claude", part)) ? folders : [...folders, repository.main];
+  const isSupplied = existsSync(join(repository.root, ".claude", part)) || addedFolders.includes(repository.main);
+  return isSupplied ? folders : [...folders, repository.main];
 }
 
 function disabledBy(part: Part, origin: Folder["origin"], owner: string, setup: Setup): string | undefined {

@@ -5,7 +5,7 @@ import { realPath } from "../../discovery/paths.ts";
 import { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
-import { identify, type Plugin } from "./plugin.ts";
+import { identify, isFromMarketplace, type Plugin } from "./plugin.ts";
 import { repositoryOf } from "./repository.ts";
 import { KNOWN_MARKETPLACES, MARKETPLACE, MARKETPLACE_ENTRY } from "./schemas.ts";
 import { describeSetting } from "./settings.ts";
@@ -55,9 +55,7 @@ function openStore(setup: Setup, scan: Scan): Store {
 function pluginsSwitched(isOn: boolean, store: Store): Plugin[] {
   const { folder, setup, scan } = store;
   const switches = asFields(setup.settings.enabledPlugins);
-  const ids = Object.keys(switches).filter(
-    (id) => switches[id] === isOn && !/@(?:inline|skills-dir|builtin)$/.test(id),
-  );
+  const ids = Object.keys(switches).filter((id) => switches[id] === isOn && isFromMarketplace(id));
   if (ids.length === 0) return [];
   const markets = readMarketplaces(new Set(ids.map((id) => id.split("@")[1])), store);
   return ids.flatMap((id) => {

@@ -29,11 +29,13 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
   const overrides = asFields(setup.settings.skillOverrides);
 
   const entries: Entry[] = [];
+  const unscopedKeys = new Set<string>();
   const shortNames = new Map<Entry, string>();
   for (const [key, candidate] of holders) {
     const { nickname, shortName, unscopedKey = key, description, hint, source, scope, path } = candidate;
     const name = claim(nickname) ? nickname : key;
     const switchedBy = overrides[key] === undefined ? unscopedKey : key;
+    if (unscopedKey !== key) unscopedKeys.add(unscopedKey);
     if (BUILTIN_NAMES.has(key)) scan.disabledBuiltins.add(key);
     if (candidate.isHidden) scan.skip(path, "disabled", "its frontmatter has user-invocable, and not as true");
     else if (source !== "plugin" && overrides[switchedBy] === "off") {
@@ -47,8 +49,8 @@ export function nameEntries(candidates: Candidate[], setup: Setup, scan: Scan): 
     }
   }
   for (const [entry, shortName] of shortNames) {
-    if (!BUILTIN_WORDS.has(shortName.toLowerCase()) && isFree(shortName))
-      entry.aliases = [shortName, ...(entry.aliases ?? [])];
+    const isTaken = BUILTIN_WORDS.has(shortName.toLowerCase()) || unscopedKeys.has(shortName);
+    if (!isTaken && isFree(shortName)) entry.aliases = [shortName, ...(entry.aliases ?? [])];
   }
   return entries;
 }

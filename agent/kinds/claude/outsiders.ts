@@ -1,4 +1,4 @@
-// An outsider comes from an added folder, or from a parent above the trusted one.
+// An outsider comes from a parent above the trusted folder, or from an added folder that is no parent.
 import { basename, relative } from "node:path";
 import { isWithin } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
@@ -17,7 +17,8 @@ export function withoutIntruders(
   if (!candidates.some(isRemote)) return candidates;
 
   const isOutsider = ({ folder }: Candidate): boolean =>
-    folder?.origin === "added" || (folder?.origin === "project" && trust.stopsBelow(folder.owner));
+    (folder?.origin === "added" || folder?.origin === "project") &&
+    (isWithin(cwd, folder.owner) ? trust.stopsBelow(folder.owner) : folder.origin === "added");
   const askers = new Map<string | undefined, Candidate>();
   for (const skill of candidates.toReversed()) {
     if (skill.nickname !== undefined) askers.set(skill.nickname.toLowerCase(), skill);
@@ -29,8 +30,8 @@ export function withoutIntruders(
     const rival = [key, candidate.nickname]
       .map((name) => askers.get(name?.toLowerCase()))
       .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
-    // A clash of keys is settled later, by rank.
-    if (!rival || candidates.find((other) => other.key === key) !== candidate) return candidate;
+    // A clash with an insider's key is settled later, by rank.
+    if (!rival || !isOutsider(candidates.find((other) => other.key === key) ?? candidate)) return candidate;
     return scoped(candidate, cwd) ?? scan.skip(path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
   });
 }

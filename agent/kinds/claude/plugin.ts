@@ -24,6 +24,10 @@ export interface Plugin {
 
 const manifestPath = (root: string): string => `${root}/.claude-plugin/plugin.json`;
 
+export function isFromMarketplace(id: string): boolean {
+  return !/@(?:inline|skills-dir|builtin)$/.test(id);
+}
+
 export function hasManifest(root: string): boolean {
   return existsSync(manifestPath(root));
 }

@@ -5,6 +5,7 @@ import { mergeSettings, parseJson, readSettings } from "../../discovery/settings
 import { asFields, type Fields } from "../../discovery/values.ts";
 import { children } from "../../discovery/walk.ts";
 import type { Launch } from "../kind.ts";
+import { isFromMarketplace } from "./plugin.ts";
 import { SETTINGS } from "./schemas.ts";
 import { wrongField } from "./shapes.ts";
 
@@ -36,11 +37,14 @@ export function managedLayers(scan: Scan, folder: string): Layer[] {
   ].map((file) => ({ origin: file.path, fields: readSettings(scan, file, parseJson) ?? {} }));
 }
 
-/** An added folder's settings can switch plugins, and nothing else. */
+/** An added folder's settings can switch a marketplace's plugins, and nothing else. */
 export function addedFolderLayers(scan: Scan, folder: string): Layer[] {
   return ["settings.json", "settings.local.json"]
     .flatMap((name) => readLayer(scan, join(folder, ".claude", name)))
-    .map(({ origin, fields }) => ({ origin, fields: { enabledPlugins: fields.enabledPlugins ?? {} } }));
+    .map(({ origin, fields }) => {
+      const switches = Object.entries(asFields(fields.enabledPlugins)).filter(([id]) => isFromMarketplace(id));
+      return { origin, fields: { enabledPlugins: Object.fromEntries(switches) } };
+    });
 }
 
 export function mergeLayers(layers: readonly Layer[]): Fields {

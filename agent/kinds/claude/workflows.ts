@@ -11,9 +11,9 @@ const SYNTAX = { ecmaVersion: "latest", sourceType: "module" } as const;
 const OPENING = ["export", "const", "meta", "="];
 const FORBIDDEN_KEYS = ["__proto__", "constructor", "prototype"];
 
-/** The workflows in a folder, or the one in a file. They are parsed, never run. */
+/** The workflows in a file, or in a folder, where the last of a name wins. They are parsed, never run. */
 export function workflowsIn(item: Item, place: Place, prefix: string, scan: Scan): Candidate[] {
-  const files = item.isFolder ? children(scan, item) : [item];
+  const files = item.isFolder ? children(scan, item).reverse() : [item];
   return files.flatMap((file) => {
     const source = file.name.endsWith(".js")
       ? readText(scan, file, MAX_WORKFLOW_BYTES)

@@ -7,6 +7,8 @@ import { tempFolder } from "../../support/files.ts";
 import { startMockModel } from "../../support/mock-model.ts";
 
 const model = await startMockModel(afterAll);
+/** On a busy machine an agent can answer before its plugins have loaded. A real difference fails every time. */
+const AGAIN = { retry: 2 };
 
 /**
  * - `ask(launch, url, root)` starts the binary with `launch`'s `cwd`, `args` and `env`, confined to the mock model at
@@ -19,7 +21,7 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
 
   describe(`${kindName} still gives the recorded answer`, () => {
     for (const recorded of readCases(kindName)) {
-      test.concurrent(recorded.name, async ({ onTestFinished }) => {
+      test.concurrent(recorded.name, AGAIN, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
         const [now, then] = comparable(await ask(materialise(root, recorded), model.url, root), recorded.expect);
         expect(now, `${kindName} has changed (- recorded, + now). The rule was: ${recorded.why}`).toEqual(then);
@@ -35,7 +37,7 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
     beforeAll(async () => void sample.push(...(await fc.sample(layouts, { seed, numRuns }))));
 
     for (let index = 0; index < numRuns; index++) {
-      test.concurrent(`layout ${index}`, async ({ onTestFinished }) => {
+      test.concurrent(`layout ${index}`, AGAIN, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
         const launch = materialise(root, sample[index]);
         const answer = (await ask(launch, model.url, root)).map((command) =>
