@@ -1,42 +1,69 @@
 import { ApiError } from "../../shared/errors.ts";
 import type { Panes } from "../panes/pane.ts";
 
+/** A lookup opens three connections to Herdr, and macOS lets only 128 wait at a socket. */
+export const MAX_LOOKUPS_PER_DEVICE = 16;
+
+type Start = () => void;
+
 /**
- * Shares the host's one thread between devices. What follows a pane lookup is a synchronous walk of the disk,
- * so only one lookup ends in each round of the event loop, and devices take those rounds in turn.
+ * Shares the host between devices. Each may have only so many pane lookups under way. What follows a lookup is a
+ * synchronous walk of the disk, so only one ends in each round of the event loop, and devices take rounds in turn.
  */
 export class Turns {
+  /** By device. */
+  readonly #lookups = new Map<string, { running: number; queued: Start[] }>();
   /** By device. A Map keeps its order, so the first is the one that has waited longest. */
-  readonly #waiting = new Map<string, (() => void)[]>();
-  #isTaken = false;
+  readonly #walks = new Map<string, Start[]>();
+  #isRoundTaken = false;
 
   /** `panes` for one request, which nobody is waiting for after `deadlineMs`. */
   pace(panes: Panes, device: string, deadlineMs: number): Panes {
     const expiresAt = performance.now() + deadlineMs;
-    const inTurn = async <T>(found: T): Promise<T> => {
-      await this.#take(device);
-      // The hub has given its place to another request, so working on it would let the backlog grow without end.
-      if (performance.now() > expiresAt) throw new ApiError("deadline", "The host was too busy. Nothing was done.");
-      return found;
-    };
-    return { find: (id, purpose) => panes.find(id, purpose).then(inTurn), list: () => panes.list().then(inTurn) };
+    // The hub has given an expired request's place to another, so working on it would let the backlog grow for ever.
+    function checkWanted(): void {
+      if (performance.now() > expiresAt) throw new ApiError("deadline", "The host was too busy. Nothing was typed.");
+    }
+    const inTurn = <T>(lookUp: () => Promise<T>): Promise<T> =>
+      this.#withPlace(device, async () => {
+        checkWanted();
+        const found = await lookUp();
+        await this.#ownRound(device);
+        checkWanted();
+        return found;
+      });
+    return { find: (id, purpose) => inTurn(() => panes.find(id, purpose)), list: () => inTurn(() => panes.list()) };
   }
 
-  #take(device: string): Promise<void> {
+  async #withPlace<T>(device: string, lookUp: () => Promise<T>): Promise<T> {
+    const lookups = this.#lookups.get(device) ?? { running: 0, queued: [] };
+    this.#lookups.set(device, lookups);
+    if (lookups.running < MAX_LOOKUPS_PER_DEVICE) lookups.running++;
+    else await new Promise<void>((start) => lookups.queued.push(start));
+    try {
+      return await lookUp();
+    } finally {
+      const startNext = lookups.queued.shift();
+      if (startNext) startNext();
+      else if (--lookups.running === 0) this.#lookups.delete(device);
+    }
+  }
+
+  #ownRound(device: string): Promise<void> {
     return new Promise((resolve) => {
-      this.#waiting.set(device, [...(this.#waiting.get(device) ?? []), resolve]);
-      if (!this.#isTaken) this.#passOn();
+      this.#walks.set(device, [...(this.#walks.get(device) ?? []), resolve]);
+      if (!this.#isRoundTaken) this.#nextRound();
     });
   }
 
-  #passOn(): void {
-    const [first] = this.#waiting;
-    this.#isTaken = first !== undefined;
+  #nextRound(): void {
+    const [first] = this.#walks;
+    this.#isRoundTaken = first !== undefined;
     if (!first) return;
     const [device, [start, ...rest]] = first;
-    this.#waiting.delete(device);
-    if (rest.length > 0) this.#waiting.set(device, rest);
+    this.#walks.delete(device);
+    if (rest.length > 0) this.#walks.set(device, rest);
     start?.();
-    setImmediate(() => this.#passOn());
+    setImmediate(() => this.#nextRound());
   }
 }

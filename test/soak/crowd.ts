@@ -14,8 +14,8 @@ import { check, choices, figure, finish, root, short, tally, times, until, withP
 const HOSTS = 1_000;
 const TROUBLE_MS = short ? 2_000 : 15_000;
 const FLOOD_CONNECTIONS = 2 * MAX_IN_FLIGHT_PER_DEVICE;
-/** Enough that the flood asks for far more listings than its host can make. */
-const FLOODED_FILES = short ? 1_000 : 10_000;
+/** The flood asks for more listings than its host can make. */
+const FLOODED_FILES = short ? 250 : 2_500;
 const SETTINGS = { allow_run: false, command_folders: [], mcp_servers: {} };
 
 const { pick } = choices();

@@ -22,7 +22,8 @@ const LULL_MS = 11_000;
 const { below, oneIn, pick } = choices(2);
 const relay = await startRelay();
 const devices = await Promise.all(times(DEVICES, (index) => relay.enrol("device", `device-${index}`)));
-const hosts = await Promise.all(times(HOSTS, (index) => startHost(relay, `host-${index}`)));
+const hosts = [];
+while (hosts.length < HOSTS) hosts.push(await startHost(relay, `host-${hosts.length}`));
 const requests = traffic(relay, devices);
 const healthy = new Set(hosts);
 const caused = [];
@@ -107,7 +108,6 @@ async function hibernate() {
   check(connections() === before, "a host lost its link while the hub hibernated");
 }
 
-await until("every host is online", async () => (await relay.countOnline()) === HOSTS);
 for (let stage = 0; stage < STAGES; stage++) {
   const count = REQUESTS / STAGES;
   await sendUnderFaults(count * 0.9);

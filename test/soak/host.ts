@@ -6,7 +6,7 @@ import { startHerdr } from "../support/herdr-double.ts";
 import { router } from "../support/network.ts";
 import { machine } from "../support/slashwire.ts";
 import { standInScreen, TITLE } from "../support/stand-in-screen.ts";
-import { check, root, withProcess } from "./scenario.ts";
+import { check, root, until, withProcess } from "./scenario.ts";
 
 /** Every host has this pane, as real ones would. */
 export const PANE = "w1:p1";
@@ -48,11 +48,12 @@ export async function startHost(relay, name) {
     running.ended.then(({ code, stderr }) => check(code === null, `${name} exited by itself: ${stderr.slice(-300)}`));
   }
 
+  const connections = () => running.output.stderr.match(/ connected /g)?.length ?? 0;
   launch();
+  await until(`${name} has connected`, () => connections() > 0);
   return {
-    ...{ name, env, project, herdr, submitted, typing, launch, clearPane },
+    ...{ name, env, project, herdr, submitted, typing, launch, clearPane, connections },
     stall: home.stall,
     kill: () => running.stop("SIGKILL"),
-    connections: () => running.output.stderr.match(/ connected /g)?.length ?? 0,
   };
 }

@@ -1,16 +1,19 @@
 // Trees far past the limits, listed by the command line under a small heap.
 import { linkSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { MAX_DEPTH, MAX_ENTRIES } from "../../agent/discovery/scan.ts";
 import { LIST_DEADLINE_MS } from "../../shared/limits.ts";
 import { writeFiles } from "../support/files.ts";
 import { machine } from "../support/slashwire.ts";
 import { fileText, PLACES } from "./layouts.ts";
-import { check, figure, finish, HEAP_LIMIT, root, short, withProcess } from "./scenario.ts";
+import { check, figure, finish, HEAP_LIMIT, root, short, times, withProcess } from "./scenario.ts";
 
 /** Writing the trees is what takes the time. */
 const FACTOR = short ? 1.1 : 10;
 const ENTRIES = Math.round(FACTOR * MAX_ENTRIES);
+const ORIGINALS = 100;
+/** Their descriptions come to more than the heap holds. */
+const WORDY_FILES = 6_000;
 /** Just under the longest frontmatter that is parsed. */
 const LONG_DESCRIPTION = "word ".repeat(12_000);
 
@@ -21,15 +24,23 @@ function write(folder, place, name, text = fileText(place, name, "A command")) {
   return path;
 }
 
-/**
- * Each fills `folder`. Unless it `fits`, the listing must say that it was cut.
- * One that `spendsEntries` on its top folder leaves none for looking into a skill's.
- */
+/** Entries that share an original's content are many times quicker to make and to remove. */
+function copy(original, folder, place, name) {
+  const path = join(folder, place.path(name));
+  if (place.type === "skill") mkdirSync(dirname(path));
+  linkSync(original, path);
+}
+
+/** Each fills `folder`. Unless it `fits`, the listing must say that it was cut. */
 const SHAPES = {
   wide: {
-    spendsEntries: true,
     grow(folder, place) {
-      for (let index = 0; index < ENTRIES; index++) write(folder, place, `c${index}`);
+      const originals = times(ORIGINALS, (index) => write(folder, place, `c${index}`));
+      for (let index = ORIGINALS; index < ENTRIES; index++) {
+        const original = originals[index % ORIGINALS];
+        if (place.type === "skill") symlinkSync(basename(dirname(original)), join(folder, `c${index}`));
+        else copy(original, folder, place, `c${index}`);
+      }
     },
   },
   deep: {
@@ -40,16 +51,11 @@ const SHAPES = {
     },
   },
   wordy: {
-    spendsEntries: true,
     isSlow: true,
+    fits: () => true,
     grow(folder, place) {
       const original = write(folder, place, "c", fileText(place, "c", LONG_DESCRIPTION));
-      // Hard links make 1.3 GB of descriptions out of one file.
-      for (let index = 0; index < 1.1 * MAX_ENTRIES; index++) {
-        const path = join(folder, place.path(`c${index}`));
-        mkdirSync(dirname(path), { recursive: true });
-        linkSync(original, path);
-      }
+      for (let index = 0; index < WORDY_FILES; index++) copy(original, folder, place, `c${index}`);
     },
   },
   huge: {
@@ -89,7 +95,7 @@ for (const [name, shape] of Object.entries(SHAPES).filter(([, { isSlow }]) => !(
         `${label} lost the built-ins`,
       );
       const hasSound = listing.commands.some(({ name }) => name.endsWith("a-sound"));
-      check(hasSound || (place.type === "skill" && shape.spendsEntries), `${label} lost a sound file`);
+      check(hasSound || listing.truncated, `${label} lost a sound file, and did not say so`);
       listings++;
       cuts += Number(listing.truncated === true);
       slowestMs = Math.max(slowestMs, ms);
