@@ -12,7 +12,7 @@ import { nameEntries } from "./names.ts";
 import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
 import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
-import { loadedPlugins, pluginsAmong } from "./plugins.ts";
+import { loadedPlugins, pluginArguments, pluginsAmong } from "./plugins.ts";
 import { withoutRefused } from "./refusals.ts";
 import { isYes, readSetup, type Setup } from "./setup.ts";
 import { skillIn } from "./skills.ts";
@@ -56,7 +56,7 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
 /** A plugin's skill is left out if it is the same file as one of the user's own, or an earlier plugin's. */
 function pluginEntries(plugins: Plugin[], skills: Candidate[], setup: Setup, scan: Scan): Candidate[] {
   // Naming one plugin at launch brings the installed ones back into a bare session.
-  if (setup.isBare && !plugins.some(({ id }) => id.endsWith("@inline"))) {
+  if (setup.isBare && pluginArguments(setup).length === 0) {
     return plugins.flatMap(({ root }) => scan.skip(root, "disabled", "--bare or CLAUDE_CODE_SIMPLE is set") ?? []);
   }
   if (plugins.length === 0) return [];

@@ -30,8 +30,9 @@ export function withoutIntruders(
     const rival = [key, candidate.nickname]
       .map((name) => askers.get(name?.toLowerCase()))
       .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
-    // A clash with an insider's key is settled later, by rank.
-    if (!rival || !isOutsider(candidates.find((other) => other.key === key) ?? candidate)) return candidate;
+    // A clash with the key of an insider's skill is settled later, by rank.
+    if (!rival || !isOutsider(candidates.find((other) => other.key === key && other.source === "skill") ?? candidate))
+      return candidate;
     return scoped(candidate, cwd) ?? scan.skip(path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
   });
 }

@@ -46,9 +46,14 @@ export function pluginsAmong(items: Item[], folder: Folder, setup: Setup, scan: 
   });
 }
 
-function argumentPlugins({ cwd, args, env }: Setup, scan: Scan): Plugin[] {
+/** The folders of plugins that the launch names. */
+export function pluginArguments({ cwd, args, env }: Setup): string[] {
   const paths = [...optionValues(args, "--plugin-dir"), ...(env.CLAUDE_CODE_PLUGIN_DIRS?.split(":") ?? [])];
-  return [...new Set(paths.filter(Boolean).map((path) => resolve(cwd, path)))]
+  return [...new Set(paths.filter(Boolean).map((path) => resolve(cwd, path)))];
+}
+
+function argumentPlugins(setup: Setup, scan: Scan): Plugin[] {
+  return pluginArguments(setup)
     .flatMap((folder) => {
       if (SIGNS_OF_A_PLUGIN.some((sign) => existsSync(join(folder, sign)))) return [folder];
       return children(scan, folder)

@@ -16,6 +16,7 @@ const settings = mostly(
       disableWorkflows: maybe(fc.boolean(), 12),
       disableBundledSkills: maybe(fc.boolean(), 12),
       enableWorkflows: maybe(fc.boolean(), 12),
+      extraKnownMarketplaces: maybe(pick({ dev: { source: { source: "directory", path: "{root}/dev" } } }), 8),
       model: maybe(pick("opus", 5), 8),
       env: maybe(pick({ CLAUDE_CODE_DISABLE_WORKFLOWS: "1" }, { CLAUDE_CODE_PLUGIN_DIRS: "{root}/inline/tool" }), 12),
     })
@@ -43,6 +44,7 @@ const argument = mostly(
     ["--bare"],
     ["--restricted"],
     ["--safe-mode"],
+    ["--disable-slash-commands"],
     ["--setting-sources", "user,local"],
   ),
 );

@@ -71,7 +71,13 @@ export function plugins(config) {
       pick({ scope: "user" }),
       pick("project", "elsewhere").map((to) => ({ scope: "project", projectPath: `{root}/${to}` })),
       2,
-    ).map((scope) => [{ ...scope, installPath: `{root}/${store}/cache/shop/${name}/1.0.0`, version: "1.0.0" }]);
+    ).chain((scope) =>
+      maybe(pick({ relativeSource: `./${name}` }, { relativeSource: `./${name}`, skills: "./more" }), 4).map(
+        (entryDeclarations) => [
+          { ...scope, installPath: `{root}/${store}/cache/shop/${name}/1.0.0`, version: "1.0.0", entryDeclarations },
+        ],
+      ),
+    );
   const known = (source, folder) => ({
     source,
     installLocation: `{root}/${folder}`,
@@ -82,7 +88,7 @@ export function plugins(config) {
     dev: known({ source: "directory", path: "{root}/dev" }, "dev"),
   };
   return flat(
-    pick([[`${store}/known_marketplaces.json`, { json: markets }]]),
+    mostly(pick(markets), pick({ shop: markets.shop })).map((json) => [[`${store}/known_marketplaces.json`, { json }]]),
     fc
       .record({ "kit@shop": record("kit"), "box@shop": record("box") })
       .map((records) => [[`${store}/installed_plugins.json`, { json: { version: 2, plugins: records } }]]),

@@ -7,9 +7,6 @@ import { tempFolder } from "../../support/files.ts";
 import { startMockModel } from "../../support/mock-model.ts";
 
 const model = await startMockModel(afterAll);
-/** On a busy machine an agent can answer before its plugins have loaded. A real difference fails every time. */
-const AGAIN = { retry: 2 };
-
 /**
  * - `ask(launch, url, root)` starts the binary with `launch`'s `cwd`, `args` and `env`, confined to the mock model at
  *   `url`. It resolves to the commands as a case's `expect` holds them: no built-ins, and nothing that cannot be typed.
@@ -21,7 +18,7 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
 
   describe(`${kindName} still gives the recorded answer`, () => {
     for (const recorded of readCases(kindName)) {
-      test.concurrent(recorded.name, AGAIN, async ({ onTestFinished }) => {
+      test.concurrent(recorded.name, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
         const [now, then] = comparable(await ask(materialise(root, recorded), model.url, root), recorded.expect);
         expect(now, `${kindName} has changed (- recorded, + now). The rule was: ${recorded.why}`).toEqual(then);
@@ -37,13 +34,15 @@ export function describeConformance(kindName, { ask, layouts, count, fields = []
     beforeAll(async () => void sample.push(...(await fc.sample(layouts, { seed, numRuns }))));
 
     for (let index = 0; index < numRuns; index++) {
-      test.concurrent(`layout ${index}`, AGAIN, async ({ onTestFinished }) => {
+      test.concurrent(`layout ${index}`, async ({ onTestFinished }) => {
         const root = tempFolder(onTestFinished);
         const launch = materialise(root, sample[index]);
+        // We look first, since an agent may write to its own records as it starts.
+        const found = discovered(kind, launch);
         const answer = (await ask(launch, model.url, root)).map((command) =>
           Object.fromEntries(Object.entries(command).filter(([field]) => field === "name" || fields.includes(field))),
         );
-        const [ours, theirs] = comparable(discovered(kind, launch), answer);
+        const [ours, theirs] = comparable(found, answer);
         expect(ours, `- ${kindName}, + slashwire, in the layout ${JSON.stringify(sample[index])}\n`).toEqual(theirs);
       });
     }
