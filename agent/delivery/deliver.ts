@@ -1,7 +1,5 @@
 // The one routine that types a command or a prompt into a pane, whatever the multiplexer.
-import { ApiError } from "../../shared/errors.ts";
 import type { ScreenReply } from "../../shared/running.ts";
-import type { Entry } from "../kinds/kind.ts";
 import type { Pane } from "../panes/pane.ts";
 import { vetted } from "./hazards.ts";
 import { withKeyboard } from "./keyboard.ts";
@@ -28,7 +26,8 @@ export async function deliver(
   const kind = requireKind(pane);
   const { tui } = kind;
   const submission = vetted(kind, request);
-  const isQueued = queues(tui, submission);
+  const needsReload = submission.type === "command" && isStale(pane, tui, submission.entry);
+  const isQueued = !needsReload && queues(tui, submission);
 
   await requireReady(pane, isQueued);
   await beforeTyping();
@@ -40,29 +39,22 @@ export async function deliver(
     if (submission.type === "prompt") {
       await typist.writeText(submission.text);
     } else {
-      await writeLoadedName(pane, tui, typist, submission.entry);
-      await typist.writeArguments(submission.entry, submission.args);
+      const { entry, args } = submission;
+      if (needsReload || !(await typist.writeName(entry))) await reloadAndWriteName(pane, tui, typist, entry);
+      await typist.writeArguments(entry, args);
     }
     await typist.submit(isQueued);
-    return (await settled(pane)).reply;
+    // Once the turn has begun, its spinner never stands still.
+    return (await settled(pane, "working")).reply;
   });
 }
 
 function queues(tui: Tui, submission: Submission): boolean {
-  if (submission.type === "prompt") return true;
-  return tui.queuesCommands && !isBuiltin(submission.entry) && !isStale(tui, submission.entry);
+  return submission.type === "prompt" || (tui.queuesCommands && !isBuiltin(submission.entry));
 }
 
 async function requireReady(pane: Pane, isQueued: boolean): Promise<void> {
   const { reading } = await watch(pane, REDRAW_MS, (view) => view.reading.state !== "unrecognized");
   const refusal = refusalFor(reading, isQueued);
   if (refusal) throw refusal;
-}
-
-async function writeLoadedName(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
-  if (!isStale(tui, entry) && (await typist.writeName(entry))) return;
-  if (isBuiltin(entry)) {
-    throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name} at the moment. Nothing was run.`);
-  }
-  await reloadAndWriteName(pane, tui, typist, entry);
 }

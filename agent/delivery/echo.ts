@@ -18,10 +18,15 @@ export function shownIn({ lines }: Composer): string {
   return visible(lines.join(""));
 }
 
+/** Blank rows count, since the text above them may have scrolled out of sight. */
+export function hasDraft(composer: Composer): boolean {
+  return composer.lines.length > 1 || shownIn(composer) !== "";
+}
+
 /** Undefined unless the composer ends in `pastes`, each of them either spelt out or folded into a marker. */
 export function findEcho(composer: Composer, pastes: string[], foldMarker: RegExp): Echo | undefined {
   const endsInMarker = new RegExp(`(?:${foldMarker.source})$`);
-  const hasScrolled = composer.lines.length >= SCROLLING_ROWS;
+  const hasScrolled = composer.scrolled || composer.lines.length >= SCROLLING_ROWS;
   const echo = { before: shownIn(composer), literal: "", folds: 0 };
 
   for (const [index, paste] of [...pastes.entries()].reverse()) {

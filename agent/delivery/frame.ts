@@ -1,5 +1,5 @@
 // The shapes that several agents draw.
-import { type Row, rowOf } from "./rows.ts";
+import { type Cell, type Row, rowOf } from "./rows.ts";
 
 /** A line across the pane, perhaps with a label. Transcripts are indented, so none can start in the first column. */
 export const RULE = /^─.*─\s*$/;
@@ -23,8 +23,15 @@ export function textOf(rows: Row[]): string {
   return rows.map(({ text }) => text.trimEnd()).join("\n");
 }
 
-/** A composer's row without its margin and its faint placeholder, whose first letter may lie under the cursor. */
-export function typedText({ cells }: Row, margin: number): string {
-  const typed = cells.filter((cell, at) => at >= margin && !cell.dim && !(cell.inverse && cells[at + 1]?.dim));
-  return rowOf(typed).text;
+/** A composer's rows without their margin and faint hints. None at all if it shows only its placeholder. */
+export function typedLines(rows: Row[], margin: number): string[] {
+  const lines = rows.map(({ cells }) => rowOf(cells.filter((_, at) => at >= margin && !isHint(cells, at))).text);
+  const first = rows[0]?.cells ?? [];
+  const startsWithHint = isHint(first, margin) && first[margin]?.char.trim();
+  return startsWithHint && lines.join("").trim() === "" ? [] : lines;
+}
+
+/** A hint's first letter may lie under the cursor. */
+function isHint(cells: Cell[], at: number): boolean {
+  return !!(cells[at]?.dim || (cells[at]?.inverse && cells[at + 1]?.dim));
 }

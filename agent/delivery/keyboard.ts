@@ -20,7 +20,10 @@ export async function withKeyboard<Result>(pane: Pane, work: (keyboard: Keyboard
   }
 
   try {
-    return await work({ paste: (text) => track(terminal.paste(text)), press: (key) => track(terminal.press(key)) });
+    return await work({
+      paste: (text) => track(terminal.paste(text)),
+      press: (key, times) => track(terminal.press(key, times)),
+    });
   } catch (error) {
     if (!hasTyped) throw error;
     if (error instanceof ApiError) throw new ApiError(error.code, error.message, { may_have_typed: true });

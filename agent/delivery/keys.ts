@@ -2,6 +2,7 @@
 import { ApiError } from "../../shared/errors.ts";
 import type { Key, ScreenReply } from "../../shared/running.ts";
 import type { Pane } from "../panes/pane.ts";
+import { hasDraft } from "./echo.ts";
 import { withKeyboard } from "./keyboard.ts";
 import { requireKind } from "./refusals.ts";
 import { look, settled, type View, watch } from "./view.ts";
@@ -20,10 +21,10 @@ export async function pressKey(
   beforeTyping: () => Promise<void>,
 ): Promise<ScreenReply> {
   requireKind(pane);
-  requireDialog(await look(pane), key, revision);
+  requireSeen(await look(pane), key, revision);
   await beforeTyping();
   const before = await look(pane);
-  requireDialog(before, key, revision);
+  requireSeen(before, key, revision);
 
   return withKeyboard(pane, async (keyboard) => {
     await keyboard.press(key);
@@ -33,8 +34,14 @@ export async function pressKey(
   });
 }
 
-function requireDialog({ reading, reply }: View, key: Key, revision: string | undefined): void {
-  if (key === "esc") return;
+function requireSeen({ reading, reply }: View, key: Key, revision: string | undefined): void {
+  if (key === "esc") {
+    if (reading.state !== "composer" || reading.busy || !hasDraft(reading) || revision === reply.revision) return;
+    throw new ApiError(
+      "draft_present",
+      "Esc could clear the draft in the agent's prompt. Read the screen, and send its revision.",
+    );
+  }
   if (reading.state !== "dialog") {
     throw new ApiError("no_dialog", "No menu or approval is open, and only Esc can be pressed without one.");
   }

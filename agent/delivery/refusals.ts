@@ -3,7 +3,7 @@ import { ApiError } from "../../shared/errors.ts";
 import type { Kind } from "../kinds/kind.ts";
 import { findKind } from "../kinds/registry.ts";
 import type { Pane } from "../panes/pane.ts";
-import { shownIn } from "./echo.ts";
+import { hasDraft } from "./echo.ts";
 import type { Reading } from "./tui.ts";
 
 export function requireKind(pane: Pane): Kind {
@@ -25,7 +25,7 @@ export function refusalFor(reading: Reading, isQueued: boolean): ApiError | unde
     case "unrecognized":
       return new ApiError("screen_unrecognized", "The agent's prompt is not on the screen. Look at it, or press Esc.");
     case "composer":
-      if (shownIn(reading)) {
+      if (hasDraft(reading)) {
         return new ApiError(
           "draft_present",
           "Someone has a draft in the agent's prompt. Send or clear it at the desk.",

@@ -8,22 +8,27 @@ import { listNative } from "../listing/native.ts";
 import type { Pane } from "../panes/pane.ts";
 import { runProgram } from "../panes/run-program.ts";
 import { refusalFor } from "./refusals.ts";
-import type { Tui } from "./tui.ts";
+import { isBuiltin, type Tui } from "./tui.ts";
 import type { Typist } from "./typist.ts";
 import { settled, watch } from "./view.ts";
 
-const RELOAD_MS = 10_000;
+const RELOAD_MS = 15_000;
 /** Nothing shows that a signal has arrived, and a name that the new file takes over is in the popup already. */
 const SIGNAL_MS = 1_000;
 
-export function isStale({ watchLagMs }: Tui, { needs_reload, path }: Entry): boolean {
-  if (needs_reload) return true;
-  if (!watchLagMs || !path) return false;
-  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < watchLagMs;
+/** Whether the agent may not have the entry's file as it is now. An edited one would run with its old text. */
+export function isStale({ launch }: Pane, { reloadFor, watchLagMs = Infinity }: Tui, entry: Entry): boolean {
+  if (entry.needs_reload) return true;
+  if (!reloadFor || !entry.path || launch.startedAt === undefined) return false;
+  const changedAt = statSync(entry.path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  return changedAt > launch.startedAt && Date.now() - changedAt < watchLagMs;
 }
 
 /** Types the name of a file that the agent has not read, after making it do so. */
 export async function reloadAndWriteName(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
+  if (isBuiltin(entry)) {
+    throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name} at the moment. Nothing was run.`);
+  }
   await reload(pane, tui, typist, entry);
   if (!(await typist.writeName(entry, RELOAD_MS))) throw notLoaded(entry);
 }

@@ -12,9 +12,11 @@ const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _.,:/@=+~^%#-]*$/u;
 
 export function substitutionHazard({ path }: Entry, args: string): string | undefined {
   if (SUBSTITUTION.test(args)) return "The agent would run !`…` in the arguments in a shell. Remove the !.";
-  if (!path || PLAIN_WORDS.test(args)) return undefined;
+  if (PLAIN_WORDS.test(args)) return undefined;
 
-  const template = readText(new Scan(), path) ?? "";
+  // Placeholders are filled in several passes, so one that arrives in an argument counts too.
+  const smuggled = args.includes("$ARGUMENTS") ? args : "";
+  const template = `${(path && readText(new Scan(), path)) ?? ""}\n${smuggled}`;
   if (PLACEHOLDER_IN_SHELL.test(template) || (ADJOINING_BACKTICK.test(template) && /!["']?(\s|$)/.test(args))) {
     return "This command's template would hand these arguments to a shell. Use only letters, digits and _.,:/@=+~^%#-";
   }

@@ -7,8 +7,10 @@ export type Submission = { type: "command"; entry: Entry; args: string } | { typ
 /** The box in which the user writes, while it has the keyboard. */
 export interface Composer {
   state: "composer";
-  /** Its visible rows, less placeholders and hints. Anything but white space is a draft. */
+  /** Its visible rows, less margins, placeholders and hints. */
   lines: string[];
+  /** It says that rows above these are out of sight. Few agents do. */
+  scrolled?: boolean;
   busy: boolean;
   /** The highlighted item of a completion popup, which Enter would take. */
   popup?: string;
@@ -47,6 +49,8 @@ export interface Tui {
   foldMarker: RegExp;
   /** A paste of this length is folded, and its trailing spaces are dropped on submission. */
   foldLength?: number;
+  /** Where a paste must be cut in two to stay text. */
+  cutPastesAt?: RegExp;
   /** Enter is taken for a newline if it comes sooner than this after a paste. */
   enterDelayMs?: number;
   /** Whether a busy agent queues a file's command. All queue prompts, and none queues every built-in. */

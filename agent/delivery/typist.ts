@@ -9,8 +9,10 @@ import type { Composer, Reading, Tui } from "./tui.ts";
 import { look, watch } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to show what it was sent. */
-const ECHO_MS = 5_000;
-const RECOGNITION_MS = 3_000;
+const ECHO_MS = 10_000;
+const RECOGNITION_MS = 5_000;
+/** For backspaces to be sent, and again for them to show. */
+const ERASE_MS = 4_000;
 const BACKSPACES_PER_LOOK = 20;
 
 /** Writes one message into an empty composer, and checks the screen after every step. */
@@ -20,6 +22,8 @@ export class Typist {
   readonly #keyboard: Keyboard;
   readonly #deadline: number;
   #pastes: string[] = [];
+  /** The spaces in front of our text, at the last look. */
+  #indent = 0;
 
   constructor(pane: Pane, tui: Tui, keyboard: Keyboard, deadline: number) {
     this.#pane = pane;
@@ -30,7 +34,12 @@ export class Typist {
 
   /** False if the agent does not know the name. The composer is then empty again. */
   async writeName(entry: Entry, patienceMs = RECOGNITION_MS): Promise<boolean> {
-    await this.#write(`${entry.trigger ?? "/"}${entry.name}`);
+    const name = `${entry.trigger ?? "/"}${entry.name}`;
+    await this.#write(name);
+    // A stray space shows only now, and some agents would take what follows it for prose.
+    const indent = this.#indent;
+    if (indent > 0 && (await this.#erase(indent))) await this.#write(name);
+    if (this.#indent > 0) throw await this.#giveUp(new ApiError("draft_present", "The agent's prompt holds spaces."));
     if (!this.#tui.mannerOf(entry).confirmsName) return true;
 
     const knows = ({ popup, recognized }: Composer): boolean => [popup, recognized].includes(entry.name);
@@ -60,9 +69,7 @@ export class Typist {
       throw await this.#giveUp(new ApiError("pane_not_ready", "Enter would have picked from the agent's popup."));
     }
     if (composer.busy && !isQueued) throw await this.#giveUp(busyRefusal());
-    if (Date.now() > this.#deadline) {
-      throw await this.#giveUp(new ApiError("pane_not_ready", "The agent is answering too slowly."));
-    }
+    await this.#requireTime();
 
     await this.#keyboard.press("enter");
     const { reading } = await watch(this.#pane, ECHO_MS, (view) => !this.#isOurs(view.reading));
@@ -73,22 +80,26 @@ export class Typist {
   }
 
   async #write(text: string): Promise<void> {
-    // Folded text cannot scroll out of sight, and one backspace removes it.
-    if (isLong(text)) return this.#paste(text.padEnd(this.#tui.foldLength ?? 0));
-    // A paste that names a file is turned into an attachment. Two halves of the name are not.
-    const cut = text.search(/(?<=\w)\w ?$/);
-    for (const part of cut < 0 ? [text] : [text.slice(0, cut), text.slice(cut)]) await this.#paste(part);
+    for (const paste of pastesOf(text, this.#tui)) await this.#paste(paste);
+  }
+
+  async #requireTime(): Promise<void> {
+    if (Date.now() <= this.#deadline) return;
+    throw await this.#giveUp(new ApiError("pane_not_ready", "The agent is answering too slowly."));
   }
 
   async #paste(text: string): Promise<void> {
     await this.#keyboard.paste(text);
     this.#pastes.push(text);
-    await this.#expectOurs(ECHO_MS);
+    const { lines } = await this.#expectOurs(ECHO_MS);
+    this.#indent = lines[0]?.search(/\S/) ?? 0;
+    await this.#requireTime();
   }
 
   /** Waits for a composer that holds our text alone and `isReady`. Throws unless it ends up with the text at least. */
   async #expectOurs(limitMs: number, isReady = (_: Composer): boolean => true): Promise<Composer> {
-    const { reading } = await watch(this.#pane, limitMs, ({ reading }) =>
+    const patienceMs = Math.min(limitMs, this.#deadline - Date.now());
+    const { reading } = await watch(this.#pane, patienceMs, ({ reading }) =>
       reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized",
     );
     if (reading.state === "composer" && this.#isOurs(reading)) return reading;
@@ -121,25 +132,33 @@ export class Typist {
   }
 
   /** Backspaces over our text, if nobody has typed after or into it. Whatever stands before it is kept. */
-  async #erase(): Promise<boolean> {
+  async #erase(indent = 0): Promise<boolean> {
     const echo = this.#echoIn((await look(this.#pane)).reading);
     if (!echo) return false;
 
     // Agents differ in how much one backspace removes. Next to a draft, too few are better than too many.
     const presses = echo.before
       ? echo.folds + Array.from(new Intl.Segmenter().segment(echo.literal)).length
-      : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length + 1;
+      : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length + indent + 1;
     const isErased = (now: Reading): boolean => now.state === "composer" && shownIn(now) === echo.before;
-    const deadline = Date.now() + ECHO_MS;
-    for (let pressed = 1; pressed <= presses; pressed++) {
-      await this.#keyboard.press("backspace");
-      if (pressed % BACKSPACES_PER_LOOK > 0) continue;
+    const deadline = Date.now() + ERASE_MS;
+    for (let left = presses; left > 0; left -= BACKSPACES_PER_LOOK) {
+      await this.#keyboard.press("backspace", Math.min(left, BACKSPACES_PER_LOOK));
       const { reading: now } = await look(this.#pane);
       if (now.state !== "composer" || isErased(now) || Date.now() > deadline) break;
     }
     this.#pastes = [];
-    return isErased((await watch(this.#pane, RECOGNITION_MS, (view) => isErased(view.reading))).reading);
+    return isErased((await watch(this.#pane, ERASE_MS, (view) => isErased(view.reading))).reading);
   }
+}
+
+function pastesOf(text: string, { cutPastesAt, foldLength = 0 }: Tui): string[] {
+  const parts = cutPastesAt ? text.split(cutPastesAt) : [text];
+  if (parts.length > 1) return parts;
+  // Folded text cannot scroll out of sight, and one backspace removes it.
+  if (isLong(text) && /\s\S/.test(text)) return [text.padEnd(foldLength)];
+  // A paste that names a file is turned into an attachment. Two halves of the name are not.
+  return text.split(/(?<=\w)(?=\w ?$)/);
 }
 
 function lastWordOf(text: string): string {

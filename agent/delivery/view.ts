@@ -2,8 +2,10 @@
 import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
+import type { PaneStatus } from "../../shared/listing.ts";
 import type { ScreenReply } from "../../shared/running.ts";
 import type { Pane, Terminal } from "../panes/pane.ts";
+import { hasDraft, shownIn } from "./echo.ts";
 import { textOf } from "./frame.ts";
 import { parseRows, type Row } from "./rows.ts";
 import { readingOf, statusFrom } from "./status.ts";
@@ -31,9 +33,8 @@ export function terminalOf({ id, terminal }: Pane): Terminal {
 export async function look(pane: Pane): Promise<View> {
   const screen = await terminalOf(pane).read();
   const reading = readingOf(pane.kind, screen);
-  const dialog = reading.state === "dialog" ? reading.rows.map(fingerprint) : [];
   const revision = createHash("sha256")
-    .update([pane.instance, ...dialog].join("\n"))
+    .update([pane.instance, ...atStake(reading)].join("\n"))
     .digest("hex")
     .slice(0, 16);
   return { reading, reply: { text: textOf(parseRows(screen.ansi)), status: statusFrom(reading), revision } };
@@ -49,13 +50,19 @@ export async function watch(pane: Pane, limitMs: number, isAwaited: (view: View)
   }
 }
 
-/** The screen once it stands still, or shortly if it never does. */
-export function settled(pane: Pane): Promise<View> {
+/** The screen once it stands still or has `status`, or shortly if neither happens. */
+export function settled(pane: Pane, status?: PaneStatus): Promise<View> {
   let last = { text: "", since: Date.now() };
-  return watch(pane, SETTLE_MS, ({ reply: { text } }) => {
-    if (text !== last.text) last = { text, since: Date.now() };
-    return Date.now() - last.since >= QUIET_MS;
+  return watch(pane, SETTLE_MS, ({ reply }) => {
+    if (reply.text !== last.text) last = { text: reply.text, since: Date.now() };
+    return reply.status === status || Date.now() - last.since >= QUIET_MS;
   });
+}
+
+/** What a key could answer or destroy. */
+function atStake(reading: Reading): string[] {
+  if (reading.state === "dialog") return reading.rows.map(fingerprint);
+  return reading.state === "composer" && hasDraft(reading) ? [shownIn(reading), `${reading.busy}`] : [];
 }
 
 /** Some dialogs show which option is selected by its background alone. */

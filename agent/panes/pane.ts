@@ -16,7 +16,7 @@ export interface Terminal {
   read(): Promise<Screen>;
   /** One bracketed paste, with no Enter. */
   paste(text: string): Promise<void>;
-  press(key: Key | "backspace"): Promise<void>;
+  press(key: Key | "backspace", times?: number): Promise<void>;
 }
 
 /** A terminal in which a coding agent runs. */

@@ -1,10 +1,12 @@
-import { type Frame, lastFrame, RULE, textOf, typedText } from "../../delivery/frame.ts";
+import { type Frame, lastFrame, RULE, textOf, typedLines } from "../../delivery/frame.ts";
 import { type Row, rowOf } from "../../delivery/rows.ts";
 import { substitutionHazard } from "../../delivery/substitution.ts";
 import type { Reading, Tui } from "../../delivery/tui.ts";
 
 const MARGIN = 2;
 const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
+/** The composer's top edge, once its first row and the mark on it are out of sight. */
+const SCROLLED = /^─+ ↑ \d+ more ─/;
 const DIALOG_HINT = /\b(esc|enter|space|tab) (to|or) |^ *❯ /im;
 
 export const tui: Tui = {
@@ -13,6 +15,8 @@ export const tui: Tui = {
   hazardIn: (submission) =>
     submission.type === "command" ? substitutionHazard(submission.entry, submission.args) : undefined,
   foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,
+  // It takes each line of a paste that is a picture's path out of the text, and attaches the picture.
+  cutPastesAt: /(?<=\.(?:pn|jpe?|gi|web|bm))(?=[gfp]["']?\s*(?:$| \/))/im,
   queuesCommands: true,
   reloadFor: ({ source }) => ({ name: source === "plugin" ? "reload-plugins" : "reload-skills", args: "" }),
   // Its watcher takes up to 3 s.
@@ -22,15 +26,16 @@ export const tui: Tui = {
 
 function read(rows: Row[]): Reading {
   const frame = lastFrame(rows);
-  const [first, ...rest] = frame?.inside ?? [];
-  if (!frame || !first || !/^[❯!](\u00a0|\s*$)/.test(first.text)) return readDialog(rows);
+  const first = frame?.inside[0];
+  const scrolled = SCROLLED.test(frame?.above.at(-1)?.text ?? "");
+  if (!frame || !first || !(scrolled || /^[❯!](\u00a0|\s*$)/.test(first.text))) return readDialog(rows);
   if (frame.below.some(({ text }) => text.startsWith("▔"))) return readDialog(frame.below);
   if (first.text.startsWith("!")) return { state: "shell" };
   // During a history search the composer shows the match, and keys go to the footer.
   if (/^ *(search prompts|no matching prompt):/m.test(textOf(frame.below))) return { state: "unrecognized" };
 
-  const lines = withoutHint([first, ...rest]).map((row) => typedText(row, MARGIN));
-  return { state: "composer", lines, busy: isBusy(frame), recognized: recognizedIn(frame.inside) };
+  const lines = typedLines(withoutHint(frame.inside), MARGIN);
+  return { state: "composer", lines, scrolled, busy: isBusy(frame), recognized: recognizedIn(frame.inside) };
 }
 
 function readDialog(rows: Row[]): Reading {

@@ -1,4 +1,4 @@
-import { RULE, textOf, typedText } from "../../delivery/frame.ts";
+import { RULE, textOf, typedLines } from "../../delivery/frame.ts";
 import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
 import { isBuiltin, type Reading, type Submission, type Tui } from "../../delivery/tui.ts";
 import type { Screen } from "../../panes/pane.ts";
@@ -7,6 +7,8 @@ const MARGIN = 2;
 const TIMER = /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m;
 /** Under the popup for a skill or a file. */
 const INSERT_HINT = /^ {2}enter(\/tab)? insert/;
+/** In the footer, while the composer stays in sight and the keys go elsewhere. */
+const ELSEWHERE = /^ {2}(reverse-i-search:|Save and close external editor)/m;
 const KEY_HINT = /\b(enter|esc)\b/i;
 
 export const tui: Tui = {
@@ -18,8 +20,10 @@ export const tui: Tui = {
   hazardIn,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
-  queuesCommands: true,
-  newConversation: ["new", "clear"],
+  // Text that joins a turn under way is not searched for skills.
+  queuesCommands: false,
+  // In a repository, /new first asks which worktree to use.
+  newConversation: ["clear", "new"],
 };
 
 function hazardIn(submission: Submission): string | undefined {
@@ -35,10 +39,16 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
   const below = end < 0 ? [] : rows.slice(end);
   const needsAnswer = /^\[ . \] Action Required/.test(title) || below.some(offersChoice) || rows.some(isInWindow);
   if (start < 0 || needsAnswer || cursorVisible === false) return readDialog(rows, needsAnswer);
+  if (ELSEWHERE.test(textOf(below))) return { state: "unrecognized" };
   if (rows[start]?.text.startsWith("!")) return { state: "shell" };
 
   const above = rows.slice(0, start - 1);
-  const lines = rows.slice(start, end < 0 ? undefined : end).map((row) => typedText(row, MARGIN));
+  const box = rows.slice(start, end < 0 ? undefined : end);
+  const isPadding = (row: Row, index: number): boolean => index === box.length - 1 && isBlank(row);
+  const lines = typedLines(
+    box.filter((row, index) => !isPadding(row, index)),
+    MARGIN,
+  );
   const busy = /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3)));
   return { state: "composer", lines, busy, popup: popupIn(above) };
 }

@@ -4,6 +4,7 @@ import { substitutionHazard } from "../../delivery/substitution.ts";
 import type { Manner, Reading, Submission, Tui } from "../../delivery/tui.ts";
 import type { Entry } from "../kind.ts";
 
+const MARGIN = 2;
 /** These built-ins are templates, like a file's command. The others belong to the interface. */
 const TEMPLATES = ["init", "review"];
 const BUNDLED_SKILL = "customize-opencode";
@@ -14,8 +15,8 @@ export const tui: Tui = {
   hazardIn,
   foldMarker: /\[Pasted~\d+lines\]/,
   queuesCommands: true,
-  // A reload takes seconds and shows only in the popup. A skill typed too early would go to the model as prose.
-  reloadFor: ({ source }) => (source === "skill" ? undefined : "SIGUSR2"),
+  // A reload takes seconds and shows only in the popup. A new skill typed too early would go to the model as prose.
+  reloadFor: ({ source, needs_reload }) => (source === "skill" && needs_reload ? undefined : "SIGUSR2"),
   newConversation: ["new"],
 };
 
@@ -69,7 +70,7 @@ function readComposer(rows: Row[], bottom: number): Reading {
   const typed = box.slice(1, gap);
   return {
     state: "composer",
-    lines: isPlaceholder(typed[0], caption) ? [] : typed.map(({ text }) => text),
+    lines: isPlaceholder(typed[0], caption) ? [] : typed.map(({ text }) => text.slice(MARGIN)),
     busy: /[⬝■]{3}|\besc +(again to )?interrupt/.test(textOf(rows.slice(bottom + 1))),
     popup: popupIn(rows.slice(0, top + 1), left, box[0]?.cells[0]?.background),
   };

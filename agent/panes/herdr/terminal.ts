@@ -50,6 +50,6 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
       return { ansi: screen.read.text, title: now.pane.terminal_title ?? "" };
     },
     paste: async (text) => (text ? send({ text }) : undefined),
-    press: (key) => send({ keys: [key] }),
+    press: (key, times = 1) => send({ keys: Array(times).fill(key) }),
   };
 }

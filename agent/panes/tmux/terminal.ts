@@ -48,7 +48,7 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     },
     paste: async (text) => (text ? pasteBuffer(text, "-p -r") : undefined),
     // `send-keys` would be copied to other panes under `synchronize-panes`, and a paste never is. The key goes as the
-    // separator of one empty line, which tmux writes as it is even where it escapes a buffer's control characters.
-    press: async (key) => pasteBuffer("\n", `-s "${await bytesOf(key)}"`),
+    // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
+    press: async (key, times = 1) => pasteBuffer("\n".repeat(times), `-s "${await bytesOf(key)}"`),
   };
 }

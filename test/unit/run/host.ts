@@ -25,10 +25,12 @@ export function testHost(files = {}, { kind = "claude", ...configured } = {}) {
   const screen = standInScreen((event) =>
     event.answer ? answers.push(event.answer) : submitted.push(event.submitted),
   );
-  const send = (method) => async (input) => {
-    sent.push(input);
-    screen[method](input);
-  };
+  const send =
+    (method) =>
+    async (input, times = 1) => {
+      sent.push(input);
+      for (let count = 0; count < times; count++) screen[method](input);
+    };
   const terminal = {
     read: async () => ({ ansi: screen.draw(), title: TITLE, cursorVisible: false }),
     paste: send("paste"),
