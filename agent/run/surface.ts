@@ -1,4 +1,5 @@
 import { messageOf } from "../../shared/errors.ts";
+import { expand } from "../../shared/slash/expand.ts";
 import { canonicalBuiltin } from "../../shared/slash/reserved.ts";
 import { vetted } from "../delivery/hazards.ts";
 import { recordShadowed } from "../discovery/names.ts";
@@ -49,8 +50,10 @@ function winners(scan: Scan, { entries, names }: Catalogue): Entry[] {
 }
 
 function isSafeToType(scan: Scan, { body, path }: WorkspaceCommand, kinds: Kind[]): boolean {
+  // With harmless arguments, because a token is never typed as it stands.
+  const text = expand(body, "word ".repeat(9));
   try {
-    for (const kind of kinds) vetted(kind, { type: "prompt", text: body });
+    for (const kind of kinds) vetted(kind, { type: "prompt", text });
     return true;
   } catch (error) {
     return scan.skip(path, "broken", messageOf(error)) ?? false;

@@ -20,7 +20,8 @@ const failure = (status, error) => ({ status, body: { error } });
 async function desk(mcp_servers = {}) {
   const root = writeFiles(tempFolder(onTestFinished), { ...FILES, "state/config.json": { json: { mcp_servers } } });
   const computer = machine(root, onTestFinished);
-  const agent = await startStandInAgent(tmuxServer(computer.env, onTestFinished), root);
+  const tmux = tmuxServer(computer.env, onTestFinished);
+  const agent = await startStandInAgent(tmux, root);
   const auditPath = join(root, "state/audit.log");
   const audited = () =>
     readFileSync(auditPath, "utf8")
@@ -30,7 +31,7 @@ async function desk(mcp_servers = {}) {
   async function pair(relay, ...args) {
     return client(relay.url, (await computer.json(["pair", ...args, "--token"])).token);
   }
-  return { computer, agent, session: `/session/${agent.id}`, auditPath, audited, pair };
+  return { computer, tmux, agent, session: `/session/${agent.id}`, auditPath, audited, pair };
 }
 
 test("each sort of command, and a prompt, reaches the pane and the audit log", async () => {
@@ -150,7 +151,7 @@ test("a request that expires while the host is stopped is never typed", { timeou
 });
 
 test("OpenCode's own clients list and run commands", async () => {
-  const { computer, agent } = await desk();
+  const { computer, tmux, agent } = await desk();
   const { url, token } = await computer.local(["--allow-run"]);
   const options = { baseUrl: url, headers: { authorization: `Bearer ${token}` }, throwOnError: true };
   const [bare, inFolder] = [options, { ...options, directory: agent.project }].map((each) =>
@@ -180,6 +181,31 @@ test("OpenCode's own clients list and run commands", async () => {
   });
   await v2.session.command({ sessionID: `default/${agent.id}`, command: "greet", arguments: "Bo" });
   expect(agent.submitted()).toEqual(["Greet Ada", "Greet Bo"]);
+
+  const missing = (id, command) =>
+    bare.session.command({ path: { id }, body: { command, arguments: "" }, throwOnError: false });
+  expect(await missing(agent.id, "nope")).toMatchObject({
+    response: { status: 404 },
+    error: { error: "command_not_found" },
+  });
+  expect(await missing("tmux:99", "greet")).toMatchObject({
+    response: { status: 404 },
+    error: { error: "pane_not_found" },
+  });
+
+  // With a second project, only the client's directory tells which one is meant.
+  const folder = "süß & 100% other";
+  writeFiles(computer.root, { [`${folder}/.claude/commands/other.md`]: "Other" });
+  const { project } = await startStandInAgent(tmux, computer.root, { folder });
+  const ownNames = async (sdk) =>
+    (await sdk.command.list()).data.map(({ name }) => name).filter((name) => ["deploy", "other"].includes(name));
+  const elsewhere = [createOpencodeClient, createV2Client].map((create) => create({ ...options, directory: project }));
+  expect(await Promise.all([bare, inFolder, ...elsewhere].map(ownNames))).toEqual([
+    [],
+    ["deploy"],
+    ["other"],
+    ["other"],
+  ]);
 });
 
 test("slashwire run needs no relay, and takes turns with other processes", async () => {

@@ -165,6 +165,11 @@ describe("the runner surface", () => {
     },
   );
 
+  test("of Codex has a template that starts with a token, which is no skill's name", async () => {
+    const { entries } = await testHost(workspace("x", "$ARGUMENTS, please"), { kind: "codex" }).list();
+    expect(entries.map(({ name }) => name)).toContain("x");
+  });
+
   test("of an unknown agent has only what needs no typing", async () => {
     const { entries } = await testHost(FILES, { kind: "other" }).list();
     expect(entries.map(({ name }) => name).sort()).toEqual(["commands", "help"]);
