@@ -10,7 +10,8 @@ import { traffic } from "./traffic.ts";
 
 const [REQUESTS, HOSTS, STAGES] = short ? [2_000, 10, 2] : [20_000, 50, 8];
 const DEVICES = 5;
-const PER_SECOND = 150;
+const BATCH = 10;
+const BATCH_EVERY_MS = 60;
 /** On a slow machine the rate drops, so that errors come from the faults and not from the load. */
 const MAX_WAITING = 32;
 const REQUESTS_PER_FAULT = 100;
@@ -79,9 +80,9 @@ async function cause(name, fault) {
 async function sendUnderFaults(count) {
   const target = requests.sent() + count;
   while (requests.sent() < target) {
-    await pause(1000 / PER_SECOND);
+    await pause(BATCH_EVERY_MS);
     if (requests.waitingFor(healthy) >= MAX_WAITING) continue;
-    pending.push(requests.askAnything(hosts));
+    pending.push(...times(BATCH, () => requests.askAnything(hosts)));
     if (requests.sent() < hostFaults * REQUESTS_PER_FAULT || healthy.size <= HOSTS * 0.4) continue;
     const order = short && hostFaults >= SLOW_FAULTS.length ? QUICK_FAULTS : [...SLOW_FAULTS, ...QUICK_FAULTS];
     const name = order[hostFaults++ % order.length];

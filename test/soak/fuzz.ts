@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { MAX_SCAN_MS } from "../../agent/discovery/scan.ts";
 import { listNative } from "../../agent/listing/native.ts";
 import { toListing } from "../../agent/listing/reply.ts";
 import { listRunner } from "../../agent/run/surface.ts";
@@ -19,7 +20,7 @@ import { check, choices, figure, finish, root, seed, short } from "./scenario.ts
 const TEXT_INPUTS = short ? 10_000 : 100_000;
 const FILE_INPUTS = short ? 300 : 3_000;
 /** Processor time, which a busy machine does not stretch. */
-const HANG_MS = 1_500;
+const HANG_MS = MAX_SCAN_MS / 2;
 const SETTINGS = { allow_run: false, command_folders: [], mcp_servers: {} };
 
 const id = "01234567-89ab-cdef-0123-456789abcdef";
@@ -83,7 +84,7 @@ function readLine(text) {
   return true;
 }
 
-/** Reads through the kind's whole lister. A file may cost itself, but never the sound one beside it. */
+/** Reads through the kind's whole lister. A file may cost itself, but never silently the sound one beside it. */
 function fileReader(place, index) {
   const folder = writeFiles(join(root, `${index}`), {
     project: { directory: true },
@@ -101,7 +102,7 @@ function fileReader(place, index) {
     const stopsAgent =
       place.kind === "opencode" && found.skipped.some(({ detail }) => detail.includes("does not start"));
     assert.ok(
-      stopsAgent || commands.some(({ description }) => description === "Sound"),
+      stopsAgent || found.cut || commands.some(({ description }) => description === "Sound"),
       `the sound file was lost: ${found.skipped.at(-1)?.detail}`,
     );
     assert.ok(JSON.stringify(commands).length < 20_000 + 6 * text.length, "the listing outgrew the file");

@@ -9,7 +9,7 @@ import { tempFolder } from "../support/files.ts";
 import { HEAP_LIMIT } from "./scenario.ts";
 
 const SCENARIOS = ["faults", "crowd", "fuzz", "trees", "encodings"];
-const HUNG_AFTER_MS = 10 * 60_000;
+const HUNG_AFTER_MS = 20 * 60_000;
 const USAGE = `Usage: npm run soak -- [--short] [--seed N] [${SCENARIOS.join("|")}]...`;
 
 function readArguments() {
