@@ -1,14 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { Entry, Launch } from "../kinds/kind.ts";
 import { realPath } from "./paths.ts";
-
-/** For an agent that reads its files only at start: marks the entries whose file was not there yet. */
-export function markNeedsReload(entries: Entry[], { startedAt }: Launch): Entry[] {
-  if (startedAt === undefined) return entries;
-  const isNew = newSince(startedAt);
-  return entries.map((entry) => (entry.path && isNew(entry.path) ? { ...entry, needs_reload: true } : entry));
-}
 
 /** Tells whether a file, or a folder or link on the way to it, has appeared since `time`. An edit does not count. */
 export function newSince(time: number): (file: string) => boolean {

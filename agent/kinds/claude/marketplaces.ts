@@ -71,7 +71,9 @@ function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan
   const known = readSettings(scan, knownFile, parseJson) ?? {};
   if (!KNOWN_MARKETPLACES(known)) return scan.skip(knownFile, "broken", "a marketplace's record is incomplete") ?? [];
 
-  const records = Object.entries({ ...asFields(setup.userSettings.extraKnownMarketplaces), ...known });
+  const isUnknown = [...wanted].some((name) => !Object.hasOwn(known, String(name)));
+  const settings = isUnknown && setup.trust.coversProject() ? setup.settings : setup.userSettings;
+  const records = Object.entries({ ...asFields(settings.extraKnownMarketplaces), ...known });
   return records.flatMap(([name, record]) => {
     const source = asFields(asFields(record).source);
     const location = asString(asFields(record).installLocation) ?? asString(source.path);

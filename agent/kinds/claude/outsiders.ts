@@ -5,7 +5,7 @@ import type { Scan } from "../../discovery/scan.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Setup } from "./setup.ts";
 
-/** An outsider gives way to a plugin, and to any other skill whose frontmatter asks for its name in any letter case. */
+/** An outsider gives way to a plugin, and to any other skill that renames itself to its name, in any letter case. */
 export function withoutIntruders(
   candidates: Candidate[],
   inPlugins: Candidate[],
@@ -21,7 +21,7 @@ export function withoutIntruders(
     (isWithin(cwd, folder.owner) ? trust.stopsBelow(folder.owner) : folder.origin === "added");
   const askers = new Map<string | undefined, Candidate>();
   for (const skill of candidates.toReversed()) {
-    if (skill.nickname !== undefined) askers.set(skill.nickname.toLowerCase(), skill);
+    if (skill.nickname !== undefined && skill.nickname !== skill.key) askers.set(skill.nickname.toLowerCase(), skill);
   }
   return candidates.flatMap((candidate) => {
     const { key, path } = candidate;
@@ -30,9 +30,7 @@ export function withoutIntruders(
     const rival = [key, candidate.nickname]
       .map((name) => askers.get(name?.toLowerCase()))
       .find((asker) => asker && asker.folder !== candidate.folder && isOutsider(candidate) && !isOutsider(asker));
-    // A clash with the key of an insider's skill is settled later, by rank.
-    if (!rival || !isOutsider(candidates.find((other) => other.key === key && other.source === "skill") ?? candidate))
-      return candidate;
+    if (!rival) return candidate;
     return scoped(candidate, cwd) ?? scan.skip(path, "shadowed", `/${rival.nickname} is ${rival.path}`) ?? [];
   });
 }
