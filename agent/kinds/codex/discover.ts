@@ -24,6 +24,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   const usable = skills.filter((skill) => {
     if (seen.has(skill.path)) return false;
     seen.add(skill.path);
+    if (givesWay(scan, skill, skills)) return false;
     const setting = switchedOffBy(skill);
     if (setting) scan.skip(skill.path, "disabled", setting);
     return !setting && canBeMentioned(scan, skill);
@@ -36,6 +37,12 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
     trigger: "$",
     path,
   }));
+}
+
+function givesWay(scan: Scan, { name, path, root: { givesWayTo } }: Skill, skills: Skill[]): boolean {
+  const real = givesWayTo && skills.find((other) => other.name === name && givesWayTo.includes(other.root.folder));
+  if (real) scan.skip(path, "shadowed", `its plugin has a skill of this name, ${real.path}`);
+  return real !== undefined;
 }
 
 function canBeMentioned(scan: Scan, { name, path }: Skill): boolean {

@@ -6,13 +6,20 @@ import { readText } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asString, lineAt } from "../../discovery/values.ts";
 import type { Item } from "../../discovery/walk.ts";
+import { MAX_YAML_LENGTH } from "../../discovery/yaml.ts";
 import { quoteProse } from "./repair.ts";
 import { parseSkillYaml, withSecondTry } from "./yaml.ts";
+
+const parseLoosely = withSecondTry(parseSkillYaml, quoteProse);
 
 const DIALECT: Dialect = {
   open: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
   close: /\n[^\S\n]*---[^\S\n]*(?:\n|$)/,
-  parse: withSecondTry(parseSkillYaml, quoteProse),
+  // The limit comes first, since the repair may run the full parser on every line.
+  parse: (text) =>
+    text.length > MAX_YAML_LENGTH
+      ? { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } }
+      : parseLoosely(text),
   keepsBom: true,
 };
 

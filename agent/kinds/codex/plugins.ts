@@ -13,8 +13,8 @@ export interface PluginRoot {
   prefix: string;
   /** For a plugin in the Agent Plugins format: its own folder, which its skills may not lead out of. */
   confinedTo?: string;
-  /** Codex made these from the plugin's commands, and they give way to its real skills. */
-  isMigrated?: boolean;
+  /** For the skills that Codex made from the plugin's commands: the folders of its real skills. */
+  givesWayTo?: string[];
   /** The setting that turns it off. */
   offBy?: string;
 }
@@ -47,7 +47,7 @@ function rootsOf(scan: Scan, version: Item): PluginRoot[] {
   }
   if (isPortable) return folders.map((folder) => ({ folder, prefix, confinedTo: version.real }));
   const migrated = join(version.path, ".codex-plugin/migrated-command-skills");
-  return [...folders.map((folder) => ({ folder, prefix })), { folder: migrated, prefix, isMigrated: true }];
+  return [...folders.map((folder) => ({ folder, prefix })), { folder: migrated, prefix, givesWayTo: folders }];
 }
 
 /** `local` if it is there, else the highest. */

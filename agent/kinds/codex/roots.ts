@@ -17,9 +17,8 @@ export interface Root extends Pick<Entry, "source" | "scope">, Partial<PluginRoo
 const PROJECT = { rank: 0, source: "skill", scope: "project" } as const;
 const USER = { rank: 1, source: "skill", scope: "user" } as const;
 const PLUGIN = { rank: 1, source: "plugin", scope: "user" } as const;
-const MIGRATED = { ...PLUGIN, rank: 2 } as const;
-const BUNDLED = { rank: 3, source: "builtin" } as const;
-const ADMIN = { rank: 4, source: "skill" } as const;
+const BUNDLED = { rank: 2, source: "builtin" } as const;
+const ADMIN = { rank: 3, source: "skill" } as const;
 
 /** A file that two roots reach belongs to the first, so a project's link to a user's skill stays the user's. */
 export function skillRoots(scan: Scan, config: Config): Root[] {
@@ -31,7 +30,7 @@ export function skillRoots(scan: Scan, config: Config): Root[] {
     { ...USER, folder: join(home, ".agents/skills") },
     { ...BUNDLED, folder: join(codexHome, "skills/.system"), offBy: bundlingOffBy },
     { ...ADMIN, folder: join(ADMIN_FOLDER, "skills") },
-    ...pluginRoots(scan, config).map((root) => ({ ...(root.isMigrated ? MIGRATED : PLUGIN), ...root })),
+    ...pluginRoots(scan, config).map((root) => ({ ...PLUGIN, ...root })),
     ...sharedFolders.map((folder) => ({ ...PROJECT, folder: join(folder, "skills") })),
   ];
   const seen = new Set<string>();

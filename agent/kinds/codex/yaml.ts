@@ -3,7 +3,6 @@ import type { Document, Node, Pair } from "yaml";
 import { yaml } from "../../discovery/libraries.ts";
 import { parsePlainYaml } from "../../discovery/plain-yaml.ts";
 import { asFields, faultFrom, isFields, lineAt, type Parsed, type Parser } from "../../discovery/values.ts";
-import { MAX_YAML_LENGTH } from "../../discovery/yaml.ts";
 
 /** libyaml rejects control characters, and ends a line at a lone CR and at Unicode's separators. */
 const CONTROL = /[^\P{Cc}\t\n\r\x85]/u;
@@ -53,7 +52,6 @@ function hasPlainTypes(value: unknown): boolean {
 }
 
 function parseFully(source: string, read: (document: Document) => unknown): Parsed {
-  if (source.length > MAX_YAML_LENGTH) return { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } };
   const parse: Parser = (text) => {
     try {
       return { value: read(parseDocument(text)) };
@@ -74,11 +72,15 @@ function parseDocument(text: string): Document {
   // libyaml needs no space between a closing quote and a comment.
   const error = document.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
   if (error) throw new Rejection(error.message, error.pos[0]);
+  // Resolving each alias would search the whole document each time.
+  const anchors = new Set<string | undefined>();
   yaml().visit(document, {
-    Alias(_, alias) {
-      if (!alias.resolve(document)) throw new Rejection("a value that starts with * needs quotes", alias.range?.[0]);
+    Alias(_, { source, range }) {
+      if (!anchors.has(source)) throw new Rejection("a value that starts with * needs quotes", range?.[0]);
     },
-    Scalar(_, { value, range }) {
+    Collection: (_, { anchor }) => void anchors.add(anchor),
+    Scalar(_, { anchor, value, range }) {
+      anchors.add(anchor);
       if (/\\ud[89a-f]/i.test(text.slice(range?.[0], range?.[1])) && /[\uD800-\uDFFF]/.test(String(value))) {
         throw new Rejection("\\u cannot spell half of a character", range?.[0]);
       }

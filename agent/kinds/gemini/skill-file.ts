@@ -1,4 +1,6 @@
-import { type Dialect, readMarkdown } from "../../discovery/frontmatter.ts";
+import { readFileSync } from "node:fs";
+import { type Dialect, type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
+import { readText } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import type { Item } from "../../discovery/walk.ts";
 import { parseGrayMatter } from "../../discovery/yaml.ts";
@@ -9,16 +11,18 @@ interface Skill {
 }
 
 const DIALECT: Dialect = {
-  open: /^---[ \t]*\r?\n/,
+  open: /^\uFEFF?---[ \t]*\r?\n/,
   close: /(?!^)\n---[ \t]*(?:\r?\n|$)/,
   parse: parseGrayMatter,
 };
 
+const UTF16_BOM_AS_UTF8 = "\uFFFD\uFFFD";
 const OWN_KEY = /^([ \t]*)(name|description)[ \t]*:/i;
 
 /** If YAML does not give both strings, Gemini reads the frontmatter line by line. */
 export function readSkillFile(scan: Scan, file: Item): Skill | undefined {
-  const markdown = readMarkdown(scan, file, DIALECT);
+  const asUtf8 = readMarkdown(scan, file, DIALECT);
+  const markdown = asUtf8?.body.startsWith(UTF16_BOM_AS_UTF8) ? (readUtf16(scan, file) ?? asUtf8) : asUtf8;
   if (!markdown) return undefined;
   const { fields, frontmatter } = markdown;
   if (frontmatter === undefined)
@@ -26,6 +30,15 @@ export function readSkillFile(scan: Scan, file: Item): Skill | undefined {
   const { name, description } = fields;
   if (typeof name === "string" && typeof description === "string") return { name, description };
   return byLines(frontmatter) ?? scan.skip(file.path, "broken", "its frontmatter needs a name and a description");
+}
+
+/** As Windows PowerShell saves a file. Gemini reads skills in this encoding, though not commands. */
+function readUtf16(scan: Scan, file: Item): Markdown | undefined {
+  // Reading it as text first applies the limit on its size.
+  if (readText(scan, file) === undefined) return undefined;
+  const bytes = readFileSync(file.path);
+  const text = new TextDecoder(bytes[0] === 0xfe ? "utf-16be" : "utf-16le", { ignoreBOM: true }).decode(bytes);
+  return text.startsWith("\uFEFF") ? parseMarkdown(text, DIALECT) : undefined;
 }
 
 /** The last of each key counts, however far it is indented. */

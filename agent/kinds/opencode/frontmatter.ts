@@ -5,6 +5,9 @@ import type { Item } from "../../discovery/walk.ts";
 /** With a `fault`, the file counts as having no frontmatter. Undefined if it is dropped, which is recorded. */
 export type ReadFrontmatter = (file: Item) => Markdown | undefined;
 
+/** Any white space may end the opening fence, such as the CR CR LF of a file that was converted twice. */
+const DIALECT: Dialect = { ...GRAY_MATTER, open: /^---[^\S\n]*(?:(?:ya?ml|json)[^\S\n]*)?\n/i };
+
 /** The second try is stricter about the fences than the first. */
 const REPAIRED: Dialect = {
   open: /^---\r?\n/,
@@ -20,7 +23,7 @@ const REPAIRED: Dialect = {
 export function frontmatterReader(scan: Scan): ReadFrontmatter {
   const failedBefore = new Set<string>();
   return (file) => {
-    const first = readMarkdown(scan, file, GRAY_MATTER);
+    const first = readMarkdown(scan, file, DIALECT);
     if (!first?.fault) return first;
     const block = first.frontmatter?.replace(/\r$/, "") ?? "";
     if (repair(block) === block) return first;

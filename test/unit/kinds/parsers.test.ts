@@ -26,3 +26,9 @@ test("wherever the fast path reads a Codex skill, the YAML parser agrees", () =>
     name,
     description?.trim(),
   ]));
+
+test("an alias in a Codex skill needs an anchor before it", () => {
+  const aliases = "list: &list [a]\ntext: &text Shared\ndescription: *text\nagain: *list";
+  expect(parseSkillYamlInFull(aliases).value.description).toBe("Shared");
+  expect(parseSkillYamlInFull("name: a\ndescription: *text\ntext: &text Late").fault.line).toBe(2);
+});
