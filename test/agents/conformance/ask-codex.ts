@@ -28,7 +28,7 @@ async function codexSkills({ cwd, args, env }, url) {
   const confined = { ...confinedTo(url), OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: "sk-made-up" };
   const { result } = await askInJsonLines(
     agentProgram("codex"),
-    [...args, "-c", "analytics.enabled=false", "app-server"],
+    [...args, "-c", `openai_base_url="${url}/v1"`, "-c", "analytics.enabled=false", "app-server"],
     { cwd, env: { PATH: dirname(process.execPath), ...confined, ...env } },
     [
       { id: 1, method: "initialize", params: { clientInfo: { name: "slashwire", version: "0" } } },

@@ -28,9 +28,10 @@ const isBuiltin = ({ name, source, template }) =>
 export async function askOpenCode({ cwd, env }, url, root) {
   const scratch = mkdtempSync(join(root, "state-"));
   const state = { TMPDIR: scratch, XDG_DATA_HOME: scratch, XDG_STATE_HOME: scratch, XDG_CACHE_HOME: scratch };
+  const model = { ANTHROPIC_BASE_URL: `${url}/v1`, ANTHROPIC_API_KEY: "sk-made-up" };
   const server = spawn(agentProgram("opencode"), ["serve", "--hostname", "127.0.0.1", "--port", "0"], {
     cwd,
-    env: { PATH: "/usr/bin:/bin", ...OFFLINE, ...confinedTo(url), ...state, ...env },
+    env: { PATH: "/usr/bin:/bin", ...OFFLINE, ...confinedTo(url), ...model, ...state, ...env },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: 150_000,
     killSignal: "SIGKILL",

@@ -1,6 +1,17 @@
 import * as fc from "fast-check";
 import { stringify } from "smol-toml";
-import { markdown, mostly, NAMES, name, pick, some, toFiles, under } from "./loose-markdown.ts";
+import {
+  markdown,
+  mostly,
+  NAMES,
+  name,
+  optional,
+  pick,
+  some,
+  toFiles,
+  under,
+  variedMarkdown,
+} from "./loose-markdown.ts";
 
 const MANIFESTS = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
 const PROJECTS = [".", "project", "project/sub", "project/sub/deep"];
@@ -38,7 +49,7 @@ const skill = fc
   .tuple(
     folder,
     mostly(pick("SKILL.md"), pick("skill.md", "README.md"), 15),
-    markdown,
+    fc.oneof(markdown, variedMarkdown),
     mostly(
       pick([]),
       some(fc.oneof(fc.tuple(pick("agents/openai.yaml"), policy), fc.tuple(pick(...MANIFESTS), manifest)), 1, 1),
@@ -50,7 +61,7 @@ const link = fc
   .tuple(name, pick("", "", "/SKILL.md"), pick(...ROOTS), pick("", "/group", ...NAMES.map((each) => `/${each}`)))
   .map(([from, file, root, to]) => [[from + file, { symlink: `{root}/${root}${to}${file}` }]]);
 
-const tree = some(mostly(skill, link, 6), 7).map((groups) => groups.flat());
+const tree = some(mostly(skill, link, 6), 14, 4).map((groups) => groups.flat());
 
 const portableManifest = pick("kit", "Kit").map((text) => [
   "plugin.json",
@@ -92,7 +103,6 @@ const rule = fc.oneof(
   }),
 );
 
-const optional = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const switches = {
   plugins: optional(
     Object.fromEntries(
@@ -139,7 +149,7 @@ const layout = fc
     codexHome: mostly(pick("home/.codex"), pick("cfg")),
     args: some(pick(...ARGUMENTS), 2),
     trees: fc.tuple(...ROOTS.map((root) => tree.map((entries) => under(root, entries)))),
-    plugins: some(plugin, 4),
+    plugins: some(plugin, 4, 1),
     config: userConfig,
     markers: some(marker, 4),
   })

@@ -2,4 +2,4 @@ import { askCodex } from "./ask-codex.ts";
 import { layouts } from "./codex-layouts.ts";
 import { describeConformance } from "./conformance.ts";
 
-describeConformance("codex", { ask: askCodex, layouts, count: 30, fields: ["description", "source", "scope"] });
+describeConformance("codex", { ask: askCodex, layouts, count: 60, fields: ["description", "source", "scope"] });

@@ -1,5 +1,5 @@
 import { askGemini } from "./ask-gemini.ts";
 import { describeConformance } from "./conformance.ts";
-import { geminiLayouts } from "./gemini-layouts.ts";
+import { layouts } from "./gemini-layouts.ts";
 
-describeConformance("gemini", { ask: askGemini, layouts: geminiLayouts, count: 30, fields: ["source"] });
+describeConformance("gemini", { ask: askGemini, layouts, count: 30, fields: ["description", "source", "scope"] });

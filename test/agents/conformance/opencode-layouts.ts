@@ -1,12 +1,18 @@
 import * as fc from "fast-check";
-import { markdown, merged, mostly, some } from "./written-frontmatter.ts";
+import matter from "gray-matter";
+import { mostly, name, numbered, optional, pick, some, toFiles, variedMarkdown } from "./loose-markdown.ts";
 
-const from = fc.constantFrom;
-const NAMES = ["deploy", "test", "review", "init", "help", "Fix", "a.b", "git:commit", "two words", "größe", ".dot"];
-const name = fc.oneof(
-  from(...NAMES),
-  fc.nat(30).map((number) => `task-${number}`),
-);
+const stem = fc.oneof(name, numbered(name), pick("review", "init", "help", ".dot"));
+
+/** One command whose description is not text would stop OpenCode, and so leave nothing to compare. */
+function isHarmless(text) {
+  try {
+    const { description = "" } = matter(text, {}).data;
+    return typeof description === "string";
+  } catch {
+    return !/^description: (?:|~|null|true|[\d.-]+|\[TODO\]|\{\{name\}\})\r?$/m.test(text);
+  }
+}
 
 const WALK = ["", "project/", "project/app/", "project/app/src/", "project/other/", "home/"];
 const CONFIG_FOLDERS = [
@@ -18,14 +24,14 @@ const CONFIG_FOLDERS = [
 
 const command = fc
   .tuple(
-    from(...CONFIG_FOLDERS),
-    from("command", "commands"),
-    mostly("", ["ui/", "a/b/", ".hidden/", "with space/", "commands/"], 3),
-    name,
-    mostly(".md", [".MD", ".mdx", ".md.bak"], 10),
-    markdown(mostly(undefined, ["renamed", "deploy", '"quoted"', "Title Case", "42", "ns:name"])),
+    pick(...CONFIG_FOLDERS),
+    pick("command", "commands"),
+    mostly(pick(""), pick("ui/", "a/b/", ".hidden/", "with space/", "commands/"), 2),
+    stem,
+    mostly(pick(".md"), pick(".MD", ".mdx", ".md.bak"), 9),
+    variedMarkdown.filter(isHarmless),
   )
-  .map(([folder, kind, below, stem, ending, text]) => ({ [`${folder}/${kind}/${below}${stem}${ending}`]: text }));
+  .map(([folder, kind, below, last, ending, text]) => [`${folder}/${kind}/${below}${last}${ending}`, text]);
 
 const SKILL_ROOTS = [
   ...CONFIG_FOLDERS.flatMap((folder) => [`${folder}/skills`, `${folder}/skill`]),
@@ -35,21 +41,21 @@ const SKILL_ROOTS = [
 
 const skill = fc
   .tuple(
-    from(...SKILL_ROOTS),
-    mostly("", ["group/", ".system/", "node_modules/x/", "deploy/"], 3),
-    name,
-    mostly("SKILL.md", ["skill.md", "README.md"], 12),
-    markdown(fc.oneof(name, name, name, from(undefined, "7", "'single'", "named # why", "a: b"))),
+    pick(...SKILL_ROOTS),
+    mostly(pick(""), pick("group/", ".system/", "node_modules/x/", "lint/"), 2),
+    stem,
+    mostly(pick("SKILL.md"), pick("skill.md", "README.md"), 11),
+    variedMarkdown,
   )
-  .map(([root, below, folder, file, text]) => ({ [`${root}/${below}${folder}/${file}`]: text }));
+  .map(([root, below, folder, file, text]) => [`${root}/${below}${folder}/${file}`, text]);
 
 const definitions = fc.dictionary(
-  name,
+  stem,
   fc.record(
     {
-      template: from("Do $1", "{env:UNSET}"),
-      description: from("Set up", "", "{file:~/about.txt}"),
-      agent: from("plan"),
+      template: pick("Do $1", "{env:UNSET}"),
+      description: pick("Set up", "", "{file:~/about.txt}"),
+      agent: pick("plan"),
     },
     { requiredKeys: ["template"], noNullPrototype: true },
   ),
@@ -66,54 +72,53 @@ const skillPaths = fc.subarray([
 ]);
 const configText = fc
   .tuple(
-    fc.record(
-      { command: definitions, commands: definitions, skills: fc.oneof(skillPaths, fc.record({ paths: skillPaths })) },
-      { requiredKeys: [] },
-    ),
-    from("", "// notes\n", "/* notes */", "\uFEFF"),
+    optional({
+      command: definitions,
+      commands: definitions,
+      skills: fc.oneof(skillPaths, fc.record({ paths: skillPaths })),
+    }),
+    pick("", "// notes\n", "/* notes */", "\uFEFF"),
   )
   .map(([config, start]) => start + JSON.stringify(config, null, 2).replace(/(?<!\{)\n\}$/, start ? ",\n}" : "\n}"));
 
 const config = fc
   .tuple(
-    from(...WALK, ...CONFIG_FOLDERS.map((folder) => `${folder}/`)),
-    from("opencode.json", "opencode.json", "opencode.jsonc", "config.json"),
+    pick(...WALK, ...CONFIG_FOLDERS.map((folder) => `${folder}/`)),
+    pick("opencode.json", "opencode.json", "opencode.jsonc", "config.json"),
     configText,
   )
-  .map(([folder, file, text]) => ({ [folder + file]: text }));
+  .map(([folder, file, text]) => [folder + file, text]);
 
 const link = fc
   .tuple(
-    from(...CONFIG_FOLDERS),
-    from("commands/linked", "commands/linked.md", "skills/linked"),
-    from("store", "home/shelf", "home/about.txt", "nowhere"),
+    pick(...CONFIG_FOLDERS),
+    pick("commands/linked", "commands/linked.md", "skills/linked"),
+    pick("store", "home/shelf", "home/about.txt", "nowhere"),
   )
-  .map(([folder, path, target]) => ({ [`${folder}/${path}`]: { symlink: `{root}/${target}` } }));
+  .map(([folder, path, target]) => [`${folder}/${path}`, { symlink: `{root}/${target}` }]);
 
-const rarely = (value) => mostly(undefined, [value], 7);
+const rarely = (...values) => mostly(pick(undefined), pick(...values), 6);
 const env = fc
   .record({
     XDG_CONFIG_HOME: rarely("{root}/xdg"),
     OPENCODE_CONFIG_DIR: rarely("{root}/extra"),
     OPENCODE_CONFIG: rarely("{root}/project/other/opencode.json"),
     OPENCODE_CONFIG_CONTENT: rarely('{"command": {"inline": {"template": "Go"}}, "skills": ["~/shelf"]}'),
-    OPENCODE_DISABLE_PROJECT_CONFIG: mostly(undefined, ["1", "TRUE", "0"], 7),
-    OPENCODE_DISABLE_CLAUDE_CODE: mostly(undefined, ["true", "false"], 7),
+    OPENCODE_DISABLE_PROJECT_CONFIG: rarely("1", "TRUE", "0"),
+    OPENCODE_DISABLE_CLAUDE_CODE: rarely("true", "false"),
     OPENCODE_DISABLE_CLAUDE_CODE_SKILLS: rarely("1"),
     OPENCODE_DISABLE_EXTERNAL_SKILLS: rarely("true"),
   })
   .map((variables) => Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)));
 
-// The start of the binary is what takes the time, so a layout may as well be large.
-export const opencodeLayouts = fc.record({
-  cwd: from("project", "project/app", "project/app/src", "project/app/src", "home"),
+const layout = fc.record({
+  cwd: pick("project", "project/app", "project/app/src", "project/app/src", "home"),
   git: fc.subarray(["project", "project/app"]).map((folders) => folders.map((folder) => [folder, "init"])),
   env,
-  files: merged(
-    fc.constant({ "home/about.txt": "From a file\n" }),
-    some(command, 80),
-    some(skill, 80),
-    some(config, 8),
-    some(link, 3),
-  ),
+  files: fc
+    .tuple(some(command, 120, 20), some(skill, 200, 40), some(config, 8), some(link, 3))
+    .map((groups) => toFiles([["home/about.txt", "From a file\n"], ...groups.flat()])),
 });
+
+/** Unbiased, since small layouts try few rules and cost as much to run. */
+export const layouts = fc.noBias(layout);

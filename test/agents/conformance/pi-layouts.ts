@@ -1,7 +1,6 @@
 import * as fc from "fast-check";
-import { markdown, mostly, name, pick, some, toFiles, under } from "./loose-markdown.ts";
+import { markdown, mostly, name, optional, pick, some, toFiles, under, variedMarkdown } from "./loose-markdown.ts";
 
-const optional = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(""));
 
 const above = mostly(pick(""), pick("group/", "lint/", "group/old/", ".hidden/", "node_modules/", "."), 3);
@@ -21,7 +20,15 @@ const link = fc.oneof(
   ),
 );
 const tree = (ending, links) =>
-  some(mostly(fc.tuple(joined(above, name, ending), markdown), fc.oneof(ignoreFile, ...links), 6), 7);
+  some(
+    mostly(
+      fc.tuple(joined(above, name, ending), fc.oneof(markdown, variedMarkdown)),
+      fc.oneof(ignoreFile, ...links),
+      8,
+    ),
+    12,
+    4,
+  );
 
 const promptTree = (...links) => tree(mostly(pick(".md"), pick(".MD", ".txt"), 12), links);
 const skillTree = (...links) => tree(mostly(pick("/SKILL.md"), pick(".md", "/notes.md", "/skill.md")), links);
@@ -144,6 +151,8 @@ const layout = fc
           resources("store"),
           resources("given", symlink),
           installed("pack"),
+          // pi takes a local package with none of its usual folders for an extension, and fails to load that.
+          pick([["pack/themes", { directory: true }]]),
         )
         .map((groups) => toFiles(groups.flat())),
     }),
