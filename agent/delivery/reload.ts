@@ -3,12 +3,13 @@ import { statSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
+import { newSince } from "../discovery/reload.ts";
 import type { Entry } from "../kinds/kind.ts";
 import { listNative } from "../listing/native.ts";
 import type { Pane } from "../panes/pane.ts";
 import { runProgram } from "../panes/run-program.ts";
 import { refusalFor } from "./refusals.ts";
-import { isBuiltin, type Tui } from "./tui.ts";
+import { isBuiltin, type Reload, type Tui } from "./tui.ts";
 import type { Typist } from "./typist.ts";
 import { settled, watch } from "./view.ts";
 
@@ -19,7 +20,9 @@ const SIGNAL_MS = 1_000;
 /** Whether the agent may not have the entry's file as it is now. An edited one would run with its old text. */
 export function isStale({ launch }: Pane, { reloadFor, watchLagMs = Infinity }: Tui, entry: Entry): boolean {
   if (entry.needs_reload) return true;
-  if (!reloadFor || !entry.path || launch.startedAt === undefined) return false;
+  const way = reloadFor?.(entry);
+  if (!way || !entry.path || launch.startedAt === undefined) return false;
+  if (way === "watcher") return newSince(launch.startedAt)(entry.path);
   const changedAt = statSync(entry.path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
   return changedAt > launch.startedAt && Date.now() - changedAt < watchLagMs;
 }
@@ -29,13 +32,13 @@ export async function reloadAndWriteName(pane: Pane, tui: Tui, typist: Typist, e
   if (isBuiltin(entry)) {
     throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name} at the moment. Nothing was run.`);
   }
-  await reload(pane, tui, typist, entry);
-  if (!(await typist.writeName(entry, RELOAD_MS))) throw notLoaded(entry);
-}
-
-async function reload(pane: Pane, tui: Tui, typist: Typist, entry: Entry): Promise<void> {
   const way = tui.reloadFor?.(entry);
   if (!way) throw notLoaded(entry);
+  if (way !== "watcher") await reload(pane, typist, entry, way);
+  if (!(await typist.writeName({ ...entry, needs_reload: true }, RELOAD_MS))) throw notLoaded(entry);
+}
+
+async function reload(pane: Pane, typist: Typist, entry: Entry, way: Exclude<Reload, "watcher">): Promise<void> {
   await requireIdle(pane, 0);
 
   if (way === "SIGUSR2") {

@@ -30,6 +30,8 @@ export type Reading = Composer | Dialog | { state: "shell" } | { state: "unrecog
 export interface Manner {
   /** The agent shows whether it knows the name, so nothing more is typed until it does. */
   confirmsName: boolean;
+  /** What the popup calls it, if not by its name. */
+  popupTitle?: string;
   /** Without arguments it runs from the popup, which a space would close. */
   runsFromPopup?: boolean;
   /** With arguments it would go to the model as prose. */
@@ -37,6 +39,9 @@ export interface Manner {
   /** Without arguments it would only list its subcommands, and stay in the composer. */
   needsArguments?: boolean;
 }
+
+/** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
+export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
 
 /** All that delivery needs to know about one agent's terminal interface. */
 export interface Tui {
@@ -55,8 +60,8 @@ export interface Tui {
   enterDelayMs?: number;
   /** Whether a busy agent queues a file's command. All queue prompts, and none queues every built-in. */
   queuesCommands: boolean;
-  /** What makes it read the entry's file: a built-in to type, a signal, or nothing short of a restart. */
-  reloadFor?(entry: Entry): { name: string; args: string } | "SIGUSR2" | undefined;
+  /** What makes it read the entry's file. Undefined if nothing short of a restart does. */
+  reloadFor?(entry: Entry): Reload | undefined;
   /** For an agent that watches its files: how long a change may go unnoticed. */
   watchLagMs?: number;
   /** The names of the built-in that starts a new conversation. */

@@ -40,9 +40,11 @@ export class Typist {
     const indent = this.#indent;
     if (indent > 0 && (await this.#erase(indent))) await this.#write(name);
     if (this.#indent > 0) throw await this.#giveUp(new ApiError("draft_present", "The agent's prompt holds spaces."));
-    if (!this.#tui.mannerOf(entry).confirmsName) return true;
+    const { confirmsName, popupTitle = entry.name } = this.#tui.mannerOf(entry);
+    if (!confirmsName) return true;
 
-    const knows = ({ popup, recognized }: Composer): boolean => [popup, recognized].includes(entry.name);
+    const knows = ({ popup, recognized }: Composer): boolean =>
+      recognized === entry.name || isLabelOf(popup, popupTitle);
     if (knows(await this.#expectOurs(patienceMs, knows))) return true;
     if (await this.#erase()) return false;
     throw await this.#giveUp(new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`));
@@ -159,6 +161,12 @@ function pastesOf(text: string, { cutPastesAt, foldLength = 0 }: Tui): string[] 
   if (isLong(text) && /\s\S/.test(text)) return [text.padEnd(foldLength)];
   // A paste that names a file is turned into an attachment. Two halves of the name are not.
   return text.split(/(?<=\w)(?=\w ?$)/);
+}
+
+/** A popup cuts a long title short. */
+function isLabelOf(label: string | undefined, title: string): boolean {
+  const start = /^(.+?)(\.{3}|…)$/.exec(label ?? "")?.[1];
+  return label === title || (start !== undefined && title.startsWith(start));
 }
 
 function lastWordOf(text: string): string {

@@ -1,7 +1,13 @@
+import { dirname, join } from "node:path";
 import { RULE, textOf, typedLines } from "../../delivery/frame.ts";
 import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
-import { isBuiltin, type Reading, type Submission, type Tui } from "../../delivery/tui.ts";
+import { isBuiltin, type Manner, type Reading, type Submission, type Tui } from "../../delivery/tui.ts";
+import { readText } from "../../discovery/read.ts";
+import { Scan } from "../../discovery/scan.ts";
+import { asFields, asString } from "../../discovery/values.ts";
+import { parseYamlLastKeyWins } from "../../discovery/yaml.ts";
 import type { Screen } from "../../panes/pane.ts";
+import type { Entry } from "../kind.ts";
 
 const MARGIN = 2;
 const TIMER = /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m;
@@ -13,18 +19,29 @@ const KEY_HINT = /\b(enter|esc)\b/i;
 
 export const tui: Tui = {
   read,
-  mannerOf: (entry) =>
-    isBuiltin(entry)
-      ? { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint }
-      : { confirmsName: false },
+  mannerOf,
   hazardIn,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
   // Text that joins a turn under way is not searched for skills.
   queuesCommands: false,
+  // It looks at most every 10 s, and never at a folder that was missing when it started.
+  reloadFor: ({ source }) => (source === "skill" ? "watcher" : undefined),
   // In a repository, /new first asks which worktree to use.
   newConversation: ["clear", "new"],
 };
+
+function mannerOf(entry: Entry): Manner {
+  if (isBuiltin(entry)) return { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint };
+  // A plugin's skills have titles that the listing does not know, so the popup is relied on only where it must be.
+  return entry.needs_reload ? { confirmsName: true, popupTitle: displayNameOf(entry) } : { confirmsName: false };
+}
+
+function displayNameOf({ path = "" }: Entry): string | undefined {
+  const text = readText(new Scan(), join(dirname(path), "agents/openai.yaml")) ?? "";
+  const name = asString(asFields(asFields(parseYamlLastKeyWins(text).value).interface).display_name);
+  return name?.trim().replace(/\s+/g, " ") || undefined;
+}
 
 function hazardIn(submission: Submission): string | undefined {
   if (submission.type === "prompt" && /^\$[a-z]/i.test(submission.text)) {
@@ -80,7 +97,7 @@ function popupIn(above: Row[]): string | undefined {
   const rows = INSERT_HINT.test(above.at(-1)?.text ?? "") ? above.slice(0, -2) : above;
   const list = rows.slice(rows.findLastIndex(isBlank) + 1);
   const selected = list.findLast(({ text, cells }) => text.startsWith("› ") && cells[MARGIN]?.bold);
-  return selected && /^› \/?(\S+)/.exec(selected.text)?.[1];
+  return selected && /^› \/?(\S+(?: \S+)*)/.exec(selected.text)?.[1];
 }
 
 function readDialog(rows: Row[], needsAnswer: boolean): Reading {

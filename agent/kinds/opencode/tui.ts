@@ -43,7 +43,12 @@ function read(rows: Row[]): Reading {
   if (overlay) return { state: "dialog", rows: overlay };
   if (/^ Diff /.test(rows[0]?.text ?? "") && RULE.test(rows[1]?.text ?? "")) return { state: "dialog", rows };
   const bottom = rows.findLastIndex(isComposerEdge);
-  return bottom < 0 ? readPanel(rows) : readComposer(rows, bottom);
+  const isLowest = bottom >= 0 && !rows.slice(bottom).some(startsWithBar);
+  return isLowest ? readComposer(rows, bottom) : readPanel(rows);
+}
+
+function startsWithBar({ text }: Row): boolean {
+  return /^ {0,2}┃/.test(text);
 }
 
 /** The composer's bar ends in ╹, and half blocks in the colour of its background close it. */
@@ -115,9 +120,8 @@ function windowIn({ cells }: Row, background: string | undefined): Row {
 
 /** An approval or a question takes the composer's place. */
 function readPanel(rows: Row[]): Reading {
-  const hasBar = ({ text }: Row): boolean => /^ {0,2}┃/.test(text);
-  const bottom = rows.findLastIndex(hasBar);
-  const panel = rows.slice(rows.findLastIndex((row, index) => index < bottom && !hasBar(row)) + 1, bottom + 1);
+  const bottom = rows.findLastIndex(startsWithBar);
+  const panel = rows.slice(rows.findLastIndex((row, index) => index < bottom && !startsWithBar(row)) + 1, bottom + 1);
   const isOpen = bottom >= rows.length - 2 && /△ |⇆|enter +(confirm|submit|toggle)|esc +dismiss/.test(textOf(panel));
   return isOpen ? { state: "dialog", rows: panel } : { state: "unrecognized" };
 }
