@@ -1,6 +1,9 @@
 // The three wire formats that the real agents speak. A reply is `{text}` or `{tool, input}`.
 import { randomUUID } from "node:crypto";
 
+/** What the model says in every turn, followed by the turn's number, unless it is told to call the shell. */
+export const MOCK_REPLY = "The mock model has answered.";
+
 const newId = (prefix) => `${prefix}_${randomUUID().replaceAll("-", "")}`;
 const named = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
@@ -55,7 +58,10 @@ const openai = {
 const gemini = {
   path: /:streamGenerateContent$/,
   messages: (body) => body.contents,
-  isFromModel: (content) => content.role === "model",
+  // To run a skill, the agent makes up model turns of its own.
+  isFromModel: ({ role, parts }) =>
+    role === "model" &&
+    parts.some(({ text, functionCall }) => text?.startsWith(MOCK_REPLY) || functionCall?.name === "run_shell_command"),
   shellCall: (_body, command) => ({ tool: "run_shell_command", input: { command } }),
   stream(_body, { text, tool, input }) {
     const part = tool ? { functionCall: { name: tool, args: input } } : { text };

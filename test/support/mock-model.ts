@@ -1,10 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
-import { PROTOCOLS } from "./mock-model-protocols.ts";
+import { MOCK_REPLY, PROTOCOLS } from "./mock-model-protocols.ts";
 
-/** What the model says in every turn, unless it is told to call the shell. */
-export const MOCK_REPLY = "The mock model has answered.";
 const TEXT_KEYS = ["text", "content", "output"];
 
 /** A model on loopback. It is also the agents' proxy, and as such lets nothing through. */
@@ -14,14 +12,15 @@ export async function startMockModel(onEnd) {
   /** The outside hosts that an agent asked the proxy for. */
   const refused = [];
   const shellCommands = [];
-  let released = Promise.resolve();
+  let held;
 
   async function takeTurn(protocol, body) {
     const messages = protocol.messages(body);
     const added = messages.slice(messages.findLastIndex(protocol.isFromModel) + 1);
-    requests.push({ text: textsIn(added).join("\n"), body });
-    await released;
-    return shellCommands.length > 0 ? protocol.shellCall(body, shellCommands.shift()) : { text: MOCK_REPLY };
+    const turn = requests.push({ text: textsIn(added).join("\n"), body });
+    await held?.promise;
+    const command = shellCommands.shift();
+    return command ? protocol.shellCall(body, command) : { text: `${MOCK_REPLY} ${turn}.` };
   }
 
   async function answer(request, response) {
@@ -53,13 +52,17 @@ export async function startMockModel(onEnd) {
     refused,
     /** Keeps turns open, so that the agent is busy, until the returned function is called. */
     hold() {
-      const { promise, resolve } = Promise.withResolvers();
-      released = promise;
-      return resolve;
+      held = Promise.withResolvers();
+      return held.resolve;
     },
     /** Answers the next turn with a shell tool call. One that writes raises the agent's permission dialog. */
     callShell(command) {
       shellCommands.push(command);
+    },
+    /** Undoes both. */
+    reset() {
+      held?.resolve();
+      shellCommands.length = 0;
     },
   };
 }
