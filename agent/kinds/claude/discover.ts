@@ -13,7 +13,7 @@ import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
 import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
 import { loadedPlugins, pluginArguments, pluginsAmong } from "./plugins.ts";
-import { withoutRefused } from "./refusals.ts";
+import { withoutRefused, withoutReserved } from "./refusals.ts";
 import { isYes, readSetup, type Setup } from "./setup.ts";
 import { skillIn } from "./skills.ts";
 import { workflowsIn } from "./workflows.ts";
@@ -43,14 +43,15 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
     return scan.skip(launch.cwd, "disabled", "--safe-mode or CLAUDE_CODE_SAFE_MODE is set") ?? [];
   }
 
-  const accepted = (candidates: Candidate[]): Candidate[] => withoutRefused(candidates, setup, scan);
+  const accepted = (candidates: Candidate[]): Candidate[] => withoutRefused(candidates, scan);
   const found = readSkillFolders(setup, scan);
   const skills = accepted(found.skills);
   const commands = foldersOf("commands", setup, scan).map((folder) => accepted(commandsIn(folder, scan)));
   const plugins = loadedPlugins(setup, found.skillPlugins, scan);
   const inPlugins = accepted(pluginEntries(plugins, skills, setup, scan));
   const inFolders = withoutIntruders(withoutSecondLinks(skills, commands, scan), inPlugins, setup, scan);
-  return nameEntries(inFolders.concat(accepted(readWorkflows(plugins, setup, scan)), inPlugins), setup, scan);
+  const ranked = inFolders.concat(accepted(readWorkflows(plugins, setup, scan)), inPlugins);
+  return nameEntries(withoutReserved(ranked, setup, scan), setup, scan);
 }
 
 /** A plugin's skill is left out if it is the same file as one of the user's own, or an earlier plugin's. */

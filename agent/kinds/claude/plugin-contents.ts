@@ -1,7 +1,7 @@
 // What one loaded plugin offers.
 import { resolve } from "node:path";
 import { type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import { isWithin } from "../../discovery/paths.ts";
+import { isWithin, realPath } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields, asString, asStrings, isFields } from "../../discovery/values.ts";
 import { childOf, children, type Item, itemAt, walk } from "../../discovery/walk.ts";
@@ -73,8 +73,8 @@ function itemsAt({ root }: Plugin, declared: unknown, scan: Scan): Item[] {
 
 function commandsAt(plugin: Plugin, start: Item, scan: Scan): Candidate[] {
   if (!start.isFolder) {
-    const isCommand = start.name.endsWith(".md") && isNoLink(start, scan);
-    return isCommand ? readEntry(plugin, start.name.slice(0, -3), start, scan) : [];
+    const confined = { ...plugin, boundary: plugin.boundary ?? realPath(plugin.root) };
+    return start.name.endsWith(".md") ? readEntry(confined, start.name.slice(0, -3), start, scan) : [];
   }
   const files = walk(scan, start, (items) => {
     const wanted = items

@@ -8,15 +8,19 @@ import type { Setup } from "./setup.ts";
 export const REFUSED = /[<>\p{Cc}\p{Cf}]|:$/u;
 const RESERVED = /^(?:anthropic-skills(?::|$)|claude-api$|workflow-authoring$)/i;
 
-export function withoutRefused(candidates: Candidate[], setup: Setup, scan: Scan): Candidate[] {
+export function withoutRefused(candidates: Candidate[], scan: Scan): Candidate[] {
+  return candidates.filter(({ key, isWorkflow, source, path }) => {
+    if (!REFUSED.test(key) || (isWorkflow && source !== "plugin")) return true;
+    return scan.skip(path, "ignored", `Claude Code refuses the name ${JSON.stringify(key)}`);
+  });
+}
+
+/** These are dropped last, so an outsider still gives way to one. */
+export function withoutReserved(candidates: Candidate[], setup: Setup, scan: Scan): Candidate[] {
   return candidates.filter((candidate) => {
-    const { key, nickname, isWorkflow, source, path } = candidate;
-    if (REFUSED.test(key) && (!isWorkflow || source === "plugin")) {
-      return scan.skip(path, "ignored", `Claude Code refuses the name ${JSON.stringify(key)}`);
-    }
-    if (isReserved(key, candidate, setup)) return scan.skip(path, "ignored", `Claude Code reserves the name ${key}`);
-    if (nickname === undefined || !isReserved(nickname, candidate, setup)) return true;
-    return scan.skip(path, "ignored", `Claude Code reserves the name ${nickname}`);
+    const { key, nickname = key, path } = candidate;
+    const name = isReserved(key, candidate, setup) ? key : nickname;
+    return !isReserved(name, candidate, setup) || scan.skip(path, "ignored", `Claude Code reserves the name ${name}`);
   });
 }
 
