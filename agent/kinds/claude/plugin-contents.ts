@@ -20,7 +20,9 @@ export function pluginWorkflows(plugin: Plugin, scan: Scan): Candidate[] {
 /** The manifest's `commands` replace the default folder, and the marketplace entry's add to either. */
 export function pluginCommands(plugin: Plugin, scan: Scan): Candidate[] {
   const own = plugin.manifest?.commands ?? "commands";
-  const inFiles = [own, plugin.entry?.commands].flatMap((declared) =>
+  // A file that a map names takes that name, even if a folder holds it too.
+  const mapsFirst = [own, plugin.entry?.commands].sort((a, b) => Number(isFields(b)) - Number(isFields(a)));
+  const inFiles = mapsFirst.flatMap((declared) =>
     isFields(declared)
       ? Object.entries(declared).flatMap(([name, command]) => mappedCommand(plugin, name, command, scan))
       : itemsAt(plugin, declared, scan).flatMap((item) => commandsAt(plugin, item, scan)),
