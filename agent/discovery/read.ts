@@ -10,10 +10,16 @@ const OPEN_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTT
 
 /** Reads are synchronous, so they can share one buffer. */
 const head = Buffer.allocUnsafe(HEAD_BYTES);
+const spare = Buffer.allocUnsafe(1);
 
 /** A whole file as UTF-8, with its BOM if it has one. Undefined if it is missing or skipped. */
 export function readText(scan: Scan, file: Item | string, maxBytes = MAX_READ_BYTES): string | undefined {
-  return readUntil(scan, file, (text, isWhole) => (isWhole ? text : undefined), maxBytes);
+  return readBytes(scan, file, maxBytes)?.toString();
+}
+
+/** The same undecoded, which is far cheaper unless it is ASCII. The next read may overwrite the bytes. */
+export function readBytes(scan: Scan, file: Item | string, maxBytes = MAX_READ_BYTES): Buffer | undefined {
+  return readBytesUntil(scan, file, (bytes, isWhole) => (isWhole ? bytes : undefined), maxBytes);
 }
 
 /**
@@ -26,8 +32,17 @@ export function readUntil<Result>(
   take: (text: string, isWhole: boolean) => Result | undefined,
   maxBytes?: number,
 ): Result | undefined {
+  return readBytesUntil(scan, source, (bytes, isWhole) => take(bytes.toString(), isWhole), maxBytes);
+}
+
+function readBytesUntil<Result>(
+  scan: Scan,
+  source: Item | string,
+  take: (bytes: Buffer, isWhole: boolean) => Result | undefined,
+  maxBytes?: number,
+): Result | undefined {
   const file = typeof source === "string" ? itemAt(scan, source) : source;
-  if (!file || !scan.hasTimeFor(file.path)) return undefined;
+  if (!file || !scan.hasTimeFor(file.path) || !scan.takeBytes(file.path, 0)) return undefined;
   if (file.isFolder) return scan.skip(file.path, "broken", "it is a folder");
   const tooLarge = (limit: number): undefined => scan.skip(file.path, "ignored", `it is over ${limit} bytes`);
 
@@ -37,12 +52,11 @@ export function readUntil<Result>(
     for (let buffer = head; ; buffer = Buffer.allocUnsafe(buffer.length * 8)) {
       const length = readSync(descriptor, buffer, 0, buffer.length, 0);
       const isWhole = length < buffer.length;
-      const text = buffer.toString("utf8", 0, length);
       // Reading one byte past the limit is cheaper than asking for the size.
-      if (maxBytes !== undefined && (isWhole ? length > maxBytes : readSync(descriptor, head, 0, 1, maxBytes) > 0)) {
+      if (maxBytes !== undefined && (isWhole ? length > maxBytes : readSync(descriptor, spare, 0, 1, maxBytes) > 0)) {
         return tooLarge(maxBytes);
       }
-      const result = take(text, isWhole);
+      const result = take(buffer.subarray(0, length), isWhole);
       if (result !== undefined || isWhole) return result;
       if (length >= MAX_READ_BYTES) return tooLarge(MAX_READ_BYTES);
     }

@@ -1,5 +1,7 @@
 export const MAX_DEPTH = 16;
 export const MAX_ENTRIES = 20_000;
+/** A description keeps its file's whole text in memory. This allows the first 4 KiB of every entry. */
+export const MAX_SCAN_BYTES = 80 * 1024 * 1024;
 /** Discovery is synchronous, so this is also the longest that it can hold up other requests. */
 export const MAX_SCAN_MS = 3_000;
 
@@ -21,6 +23,7 @@ export class Scan {
   /** A limit was reached, so commands may be missing. */
   cut = false;
   #entriesLeft = MAX_ENTRIES;
+  #bytesLeft = MAX_SCAN_BYTES;
   readonly #deadline: number;
 
   constructor(milliseconds = MAX_SCAN_MS) {
@@ -44,6 +47,13 @@ export class Scan {
     this.#entriesLeft -= allowed;
     if (allowed < count) this.cutAt(folder, `the search stopped after ${MAX_ENTRIES} files and folders`);
     return allowed;
+  }
+
+  /** Asks to keep `count` bytes of a file. */
+  takeBytes(path: string, count: number): boolean {
+    this.#bytesLeft -= count;
+    if (this.#bytesLeft < 0) this.cutAt(path, `the search stopped after reading ${MAX_SCAN_BYTES / 2 ** 20} MiB`);
+    return this.#bytesLeft >= 0;
   }
 
   hasTimeFor(path: string): boolean {

@@ -14,9 +14,9 @@ export const parseYamlLastKeyWins: Parser = fastOr((text) => parseWithYaml(text,
 /** gray-matter's YAML, which also knows dates and merge keys. */
 export const parseGrayMatter: Parser = fastOr((text) => {
   try {
-    // Our own bare fence names no language, so the engine that runs JavaScript is out of reach.
-    // Without options, gray-matter would keep every text in a cache for ever.
-    return { value: grayMatter()(`---\n${text}\n---`, { language: "yaml" }).data };
+    // Only its YAML engine: the rest can run JavaScript, keeps a cache and takes quadratic time over blank lines.
+    const { engines } = grayMatter() as unknown as { engines: { yaml: { parse(text: string): unknown } } };
+    return { value: engines.yaml.parse(`\n${text}`) ?? {} };
   } catch (error) {
     return faultFrom(error, (error as { mark?: { line: number } }).mark?.line);
   }
@@ -32,6 +32,17 @@ export function withRepair(parse: Parser, repair: (text: string) => string): Par
   };
 }
 
+/** The `yaml` package makes an Error for each fault that it meets, and their stacks would take most of its time. */
+export function withoutStacks<T>(parse: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parse();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 function fastOr(parse: Parser): Parser {
   return (text) => {
     if (text.length > MAX_YAML_LENGTH) return { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } };
@@ -41,7 +52,7 @@ function fastOr(parse: Parser): Parser {
 
 function parseWithYaml(text: string, uniqueKeys: boolean): Parsed {
   try {
-    return { value: yaml().parse(text, { uniqueKeys, logLevel: "error", prettyErrors: false }) };
+    return { value: withoutStacks(() => yaml().parse(text, { uniqueKeys, logLevel: "error", prettyErrors: false })) };
   } catch (error) {
     const offset = (error as { pos?: number[] }).pos?.[0];
     return faultFrom(error, offset === undefined ? undefined : lineAt(text, offset));

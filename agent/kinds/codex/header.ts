@@ -1,8 +1,7 @@
 // The name and description at the top of a SKILL.md.
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { type Dialect, parseMarkdown } from "../../discovery/frontmatter.ts";
-import { readText } from "../../discovery/read.ts";
+import { readBytes } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asString, lineAt } from "../../discovery/values.ts";
 import type { Item } from "../../discovery/walk.ts";
@@ -11,6 +10,9 @@ import { quoteProse } from "./repair.ts";
 import { parseSkillYaml, withSecondTry } from "./yaml.ts";
 
 const parseLoosely = withSecondTry(parseSkillYaml, quoteProse);
+
+/** Nothing after this can be frontmatter, so the rest is not decoded. */
+const USUAL_FENCE = Buffer.from("\n---\n");
 
 const DIALECT: Dialect = {
   open: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
@@ -32,11 +34,11 @@ export interface Header {
 export function readHeader(scan: Scan, file: Item): Header | undefined {
   const broken = (detail: string, line?: number): undefined => scan.skip(file.path, "broken", detail, line);
   // All of it is read, because one stray byte anywhere makes Codex drop it.
-  const text = readText(scan, file);
-  if (text === undefined) return undefined;
-  if (text.includes("\uFFFD") && !isUtf8(readFileSync(file.path))) {
-    return broken("it is not UTF-8", lineAt(text, text.indexOf("\uFFFD")));
-  }
+  const bytes = readBytes(scan, file);
+  if (!bytes) return undefined;
+  if (!isUtf8(bytes)) return broken("it is not UTF-8", lineAt(`${bytes}`, `${bytes}`.indexOf("\uFFFD")));
+  const fence = bytes.indexOf(USUAL_FENCE);
+  const text = bytes.toString("utf8", 0, fence === -1 ? bytes.length : fence + USUAL_FENCE.length);
   if (text.startsWith("\uFEFF")) return broken("Codex rejects a byte-order mark", 1);
 
   const { fields, frontmatter, fault } = parseMarkdown(text, DIALECT);

@@ -3,6 +3,7 @@ import type { Document, Node, Pair } from "yaml";
 import { yaml } from "../../discovery/libraries.ts";
 import { parsePlainYaml } from "../../discovery/plain-yaml.ts";
 import { asFields, faultFrom, isFields, lineAt, type Parsed, type Parser } from "../../discovery/values.ts";
+import { withoutStacks } from "../../discovery/yaml.ts";
 
 /** libyaml rejects control characters, and ends a line at a lone CR and at Unicode's separators. */
 const CONTROL = /[^\P{Cc}\t\n\r\x85]/u;
@@ -54,7 +55,7 @@ function hasPlainTypes(value: unknown): boolean {
 function parseFully(source: string, read: (document: Document) => unknown): Parsed {
   const parse: Parser = (text) => {
     try {
-      return { value: read(parseDocument(text)) };
+      return { value: read(withoutStacks(() => parseDocument(text))) };
     } catch (error) {
       return faultFrom(error, error instanceof Rejection ? lineAt(text, error.offset) : undefined);
     }

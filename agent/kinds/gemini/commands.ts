@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import { readBytes } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
-import { readSettings } from "../../discovery/settings.ts";
+import { asFields } from "../../discovery/values.ts";
 import { type Item, walk } from "../../discovery/walk.ts";
 import type { Claim, Origin } from "./collisions.ts";
 import { parseCommandFile } from "./toml.ts";
@@ -21,9 +22,11 @@ export function commandsIn(scan: Scan, folder: string, origin: Origin): Claim[] 
 function readCommand(scan: Scan, file: Item, { source, scope, extension, via }: Origin): Claim | undefined {
   const { path } = file;
   if (!path.endsWith(".toml")) return scan.skip(path, "ignored", "its name does not end in .toml");
-  const fields = readSettings(scan, file, parseCommandFile);
-  if (!fields) return undefined;
-  const { prompt, description: written = "" } = fields;
+  const bytes = readBytes(scan, file);
+  if (!bytes) return undefined;
+  const { value, fault } = parseCommandFile(bytes);
+  if (fault) return scan.skip(path, "broken", fault.message, fault.line);
+  const { prompt, description: written = "" } = asFields(value);
   if (typeof prompt !== "string") return scan.skip(path, "broken", "it needs a prompt that is a string");
   if (typeof written !== "string") return scan.skip(path, "broken", "its description is not a string");
 

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { type Dialect, type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import { readText } from "../../discovery/read.ts";
+import { readBytes } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import type { Item } from "../../discovery/walk.ts";
 import { parseGrayMatter } from "../../discovery/yaml.ts";
@@ -34,9 +33,8 @@ export function readSkillFile(scan: Scan, file: Item): Skill | undefined {
 
 /** As Windows PowerShell saves a file. Gemini reads skills in this encoding, though not commands. */
 function readUtf16(scan: Scan, file: Item): Markdown | undefined {
-  // Reading it as text first applies the limit on its size.
-  if (readText(scan, file) === undefined) return undefined;
-  const bytes = readFileSync(file.path);
+  const bytes = readBytes(scan, file);
+  if (!bytes) return undefined;
   const text = new TextDecoder(bytes[0] === 0xfe ? "utf-16be" : "utf-16le", { ignoreBOM: true }).decode(bytes);
   return text.startsWith("\uFEFF") ? parseMarkdown(text, DIALECT) : undefined;
 }

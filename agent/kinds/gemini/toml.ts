@@ -19,8 +19,8 @@ const STATEMENT = new RegExp(
 );
 
 /** Only the description is sure to be exact. Of the prompt, a listing needs no more than its type. */
-export function parseCommandFile(text: string): Parsed {
-  return parseStringsOnly(text) ?? parseInFull(text);
+export function parseCommandFile(bytes: Buffer): Parsed {
+  return parseStringsOnly(bytes) ?? parseInFull(bytes.toString());
 }
 
 export function parseInFull(text: string): Parsed {
@@ -34,7 +34,9 @@ export function parseInFull(text: string): Parsed {
 }
 
 /** The fast path, for a file of nothing but strings. Undefined means that only the full parser can tell. */
-export function parseStringsOnly(text: string): Parsed | undefined {
+export function parseStringsOnly(bytes: Buffer): Parsed | undefined {
+  // TOML's syntax is all ASCII, so only the description needs decoding.
+  const text = bytes.toString("latin1");
   const strings = new Map<string, string>();
   for (STATEMENT.lastIndex = 0; STATEMENT.lastIndex < text.length; ) {
     const statement = STATEMENT.exec(text);
@@ -45,7 +47,9 @@ export function parseStringsOnly(text: string): Parsed | undefined {
     strings.set(key, quoted);
   }
   const quoted = strings.get("description");
-  return { value: { prompt: strings.get("prompt"), description: quoted && unquote(quoted) } };
+  return {
+    value: { prompt: strings.get("prompt"), description: quoted && unquote(Buffer.from(quoted, "latin1").toString()) },
+  };
 }
 
 function unquote(quoted: string): unknown {

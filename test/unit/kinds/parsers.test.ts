@@ -16,10 +16,12 @@ async function expectAgreement(texts, fast, full, used) {
 }
 
 test("wherever the fast path reads a Gemini command, the TOML parser agrees", () =>
-  expectAgreement(commandFile, parseStringsOnly, parseInFull, ({ prompt, description }) => [
-    typeof prompt,
-    description,
-  ]));
+  expectAgreement(
+    commandFile,
+    (text) => parseStringsOnly(Buffer.from(text)),
+    parseInFull,
+    ({ prompt, description }) => [typeof prompt, description],
+  ));
 
 test("wherever the fast path reads a Codex skill, the YAML parser agrees", () =>
   expectAgreement(frontmatter, parsePlainSkillYaml, parseSkillYamlInFull, ({ name, description }) => [
