@@ -57,7 +57,7 @@ function readBytesUntil<Result>(
         return tooLarge(maxBytes);
       }
       const result = take(buffer.subarray(0, length), isWhole);
-      if (result !== undefined || isWhole) return result;
+      if (result !== undefined || isWhole) return scan.takeBytes(file.path, length) ? result : undefined;
       if (length >= MAX_READ_BYTES) return tooLarge(MAX_READ_BYTES);
     }
   } catch (error) {
