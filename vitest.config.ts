@@ -30,7 +30,7 @@ export default defineConfig({
         test: { name: "worker", include: ["test/worker/**/*.test.ts"], testTimeout: 30_000 },
       },
       inNode("e2e", { globalSetup: build, testTimeout: 60_000 }),
-      inNode("agents", { ...slow, globalSetup: [build, "test/agents/install.ts"] }),
+      inNode("agents", { ...slow, maxConcurrency: 2, globalSetup: [build, "test/agents/install.ts"] }),
       inNode("browser", { ...slow, globalSetup: build }),
       inNode("package", { ...slow, testTimeout: 600_000 }),
     ],

@@ -1,36 +1,48 @@
 // Bundles the Worker and the command line into dist/, or into the folder given as an argument.
-import { chmodSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 
 const outdir = process.argv[2] ?? "dist";
 const common = /** @type {const} */ ({ bundle: true, format: "esm", outdir, logLevel: "warning" });
 
-rmSync(`${outdir}/chunks`, { recursive: true, force: true });
-
-await Promise.all([
-  build({
+async function buildWorker() {
+  await build({
     ...common,
     entryPoints: { worker: "worker/index.ts" },
     target: "es2023",
     external: ["cloudflare:workers"],
     define: { PAGE_FILES: JSON.stringify(await buildPage()) },
-  }),
-  build({
+  });
+}
+
+/** For a quick start, each command loads only its own chunks, as CommonJS. esbuild splits only ES modules, hence two steps. */
+async function buildProgram() {
+  const target = /** @type {const} */ ({ platform: "node", target: "node20" });
+  const { outputFiles } = await build({
     ...common,
+    ...target,
     entryPoints: { slashwire: "agent/main.ts" },
-    platform: "node",
-    target: "node20",
-    // It reads `__filename`, which an ES module lacks.
-    external: ["write-file-atomic"],
-    // Each command loads only its own chunks, which keeps start-up short.
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    // The CommonJS packages in the bundle need a `require` for Node's own modules.
-    banner: {
-      js: 'import { createRequire as __require_from } from "node:module"; const require = __require_from(import.meta.url);',
-    },
-  }),
-]);
+    outExtension: { ".js": ".cjs" },
+    write: false,
+  });
 
-chmodSync(`${outdir}/slashwire.js`, 0o755);
+  rmSync(`${outdir}/chunks`, { recursive: true, force: true });
+  mkdirSync(`${outdir}/chunks`, { recursive: true });
+  for (const { path, text } of outputFiles) {
+    const { code } = await transform(text, {
+      ...target,
+      format: "cjs",
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "__filename" },
+      // Names stay, for stack traces.
+      minifyWhitespace: true,
+      lineLimit: 200,
+    });
+    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+  }
+}
+
+await Promise.all([buildWorker(), buildProgram()]);

@@ -1,4 +1,5 @@
-import { becomeOwner, enrol } from "../../agent/link/enrol.ts";
+import { enrol } from "../../agent/link/enrol.ts";
+import { becomeOwner } from "../../agent/link/ownership.ts";
 import { newSecret } from "../../agent/link/secret.ts";
 import { startWorkerd } from "../../agent/local/workerd.ts";
 import { tempFolder } from "../support/files.ts";
@@ -14,7 +15,7 @@ export async function startHub(onEnd) {
     secrets,
   });
   onEnd(stop);
-  const enrolment = await becomeOwner({ url, token: secrets.OWNER_CODE }, "desk");
+  const enrolment = await becomeOwner({ url, token: secrets.OWNER_CODE }, { name: "desk" });
   const pair = async (name) => (await enrol({ url, token: enrolment.owner_token }, { role: "device", name })).token;
   return { url, enrolment, pair };
 }

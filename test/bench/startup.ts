@@ -15,7 +15,7 @@ export async function startup(onEnd) {
       () =>
         execFileSync(productNode, words, options);
     const times = await medians(
-      { empty: node("-e", "0"), ours: node(builtFile("slashwire.js"), ...args) },
+      { empty: node("-e", "0"), ours: node(builtFile("slashwire.cjs"), ...args) },
       { seconds: 4 },
     );
     reportRatio(`${what}, against node -e 0`, times.ours, times.empty, { atMost: atMost ?? undefined });

@@ -86,7 +86,7 @@ test("plain wrangler: a dry run, and `wrangler dev` with an owner's link", async
   const address = ["--ip", "127.0.0.1", "--port", "0", "--inspector-port", "0"];
   const url = await start([...wrangler, "dev", ...address], options, /(?<=Ready on \S*)http:\/\/127\.0\.0\.1:\d+/);
   const root = tempFolder(onTestFinished);
-  const laptop = machine(root, onTestFinished, {}, join(checkout, "dist/slashwire.js"));
+  const laptop = machine(root, onTestFinished, {}, join(checkout, "dist/slashwire.cjs"));
   await laptop.json(["join", `${url}/#owner=${code}`]);
   laptop.start(["connect"]);
   const device = await laptop.json(["pair", "script", "--token"]);

@@ -20,7 +20,7 @@ export function machine(root, onEnd, variables = {}, program = undefined) {
 
   /** Starts a command and leaves it running. */
   function start(args, { cwd = root, node = productNode } = {}) {
-    const child = spawn(node, [program ?? builtFile("slashwire.js"), ...args], { cwd, env, stdio: "pipe" });
+    const child = spawn(node, [program ?? builtFile("slashwire.cjs"), ...args], { cwd, env, stdio: "pipe" });
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
