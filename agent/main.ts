@@ -10,7 +10,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.
 createProgram()
   .parseAsync()
   .catch((error: unknown) => {
-    const expected = error instanceof UserError || error instanceof ApiError;
+    // A failed system call names its cause and its path, such as a state folder that cannot be written.
+    const expected =
+      error instanceof UserError || error instanceof ApiError || (error instanceof Error && "syscall" in error);
     console.error(expected ? `slashwire: ${error.message.split("\n").map(printable).join("\n")}` : error);
     process.exit(1);
   });

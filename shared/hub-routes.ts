@@ -78,7 +78,10 @@ export const HUB_ROUTES = {
     path: "/claim",
     needs: "owner code",
     summary: "Exchange the Worker's OWNER_CODE, once, for an owner token",
-    input: z.object({ name: Name }),
+    input: z.object({
+      name: Name,
+      spare_online: z.optional(z.boolean().check(z.describe("If a host of that name is online, add a number to it"))),
+    }),
     output: Credential,
   },
   invite: {

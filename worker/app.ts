@@ -33,7 +33,9 @@ app.get(CONNECT_PATH, connect);
 app.get("/openapi.json", () => toResponse(jsonReply(openApiDocument())));
 app.route("/", page);
 
-app.notFound(() => toResponse(errorReply(new ApiError("not_found", "No such route. /openapi.json lists them all."))));
+app.notFound(() =>
+  toResponse(errorReply(new ApiError("not_found", "No such route. /openapi.json describes the API."))),
+);
 app.onError((error) => toResponse(errorReply(error)));
 
 async function relay(c: RequestContext, operation: Operation): Promise<Response> {

@@ -1,12 +1,18 @@
 import { serve } from "../host/serve.ts";
 import { log } from "../log.ts";
 import { createPanes } from "../panes/index.ts";
-import { readConfig, requireEnrolment } from "../state/config.ts";
+import { readConfig, requireEnrolment, type Settings } from "../state/config.ts";
 import { UserError } from "../user-error.ts";
 import { stopRequested } from "./signals.ts";
 
 export async function connect({ supervised }: { supervised?: boolean }): Promise<void> {
-  const reason = await serve({ panes: createPanes(), settings: readConfig }, requireEnrolment(), stopRequested());
+  const enrolment = requireEnrolment();
+  const settings = (): Settings => {
+    const config = readConfig();
+    // After a `join` elsewhere this process is still on the old relay, and the setting is meant for the new one.
+    return { ...config, allow_run: config.allow_run && config.relay?.url === enrolment.url };
+  };
+  const reason = await serve({ panes: createPanes(), settings }, enrolment, stopRequested());
   if (reason === undefined) return;
   // systemd and launchd restart a service that fails.
   if (supervised) log("stopped", { reason });

@@ -3,8 +3,8 @@ import { ApiError } from "../../shared/errors.ts";
 import { HUB_ROUTES } from "../../shared/hub-routes.ts";
 import { parseInput } from "../../shared/validate.ts";
 import { checkUpload, ensureSigningSecret, upload } from "../deploy/wrangler.ts";
-import { becomeOwner, machineName } from "../link/enrol.ts";
 import { Unreachable } from "../link/hub-client.ts";
+import { becomeOwner } from "../link/ownership.ts";
 import { newSecret } from "../link/secret.ts";
 import { readConfig } from "../state/config.ts";
 import { type JoinOptions, settle } from "./join.ts";
@@ -21,7 +21,8 @@ const ATTEMPTS = 90;
 
 export async function deploy(options: DeployOptions): Promise<void> {
   const previous = readConfig().relay;
-  const { name } = parseInput(HUB_ROUTES.claim.input, { name: options.name ?? previous?.name ?? machineName() });
+  const { name } = options;
+  if (name !== undefined) parseInput(HUB_ROUTES.claim.input, { name });
   if (options.dryRun) {
     checkUpload();
     print(options, { dry_run: true }, () => ["The Worker is ready to deploy. Nothing was changed."]);
@@ -31,12 +32,8 @@ export async function deploy(options: DeployOptions): Promise<void> {
   const ownerCode = newSecret();
   const url = upload(ownerCode);
   ensureSigningSecret();
-  const relay = await becomeOwner(
-    { url, token: ownerCode },
-    name,
-    previous?.url === url ? previous : undefined,
-    onceLive,
-  );
+  const claim = { name, previous: previous?.url === url ? previous : undefined, attempt: onceLive };
+  const relay = await becomeOwner({ url, token: ownerCode }, claim);
   settle(relay, options, ["slashwire service install", "slashwire pair phone"]);
 }
 

@@ -1,5 +1,5 @@
-import { becomeOwner, machineName } from "../link/enrol.ts";
 import { callHub } from "../link/hub-client.ts";
+import { becomeOwner } from "../link/ownership.ts";
 import { type Enrolment, readConfig, updateConfig } from "../state/config.ts";
 import { UserError } from "../user-error.ts";
 import { type JsonOption, print } from "./output.ts";
@@ -17,10 +17,14 @@ export async function join(link: string, options: JoinOptions): Promise<void> {
 /** Stores this machine's place at a relay, and prints the steps that come next. */
 export function settle(relay: Enrolment, options: JoinOptions, nextSteps: string[]): void {
   const previous = readConfig();
+  const isMove = previous.relay?.url !== relay.url;
   // Leave given to one relay's devices does not pass to another's.
-  const allow_run = options.allowRun === true || (previous.allow_run && (previous.relay ?? relay).url === relay.url);
+  const allow_run = options.allowRun === true || (previous.allow_run && !isMove);
   updateConfig({ relay, allow_run });
   print(options, { url: relay.url, name: relay.name, allow_run }, () => [
+    ...(isMove && previous.relay
+      ? [`This machine has left ${previous.relay.url}, and forgotten its tokens there.`]
+      : []),
     `This machine is the host ${relay.name} at ${relay.url}.`,
     allow_run
       ? "Devices may run commands here."
@@ -39,7 +43,7 @@ async function redeem(link: string, previous: Enrolment | undefined): Promise<En
 
   const url = new URL(link).origin;
   const sameRelay = previous?.url === url ? previous : undefined;
-  if (purpose === "owner") return becomeOwner({ url, token }, sameRelay?.name ?? machineName(), sameRelay);
+  if (purpose === "owner") return becomeOwner({ url, token }, { previous: sameRelay });
   const host = await callHub({ url, token }, "redeem", { role: "host" });
   return { url, name: host.name, host_token: host.token, owner_token: sameRelay?.owner_token };
 }

@@ -31,7 +31,9 @@ export async function local(options: LocalOptions): Promise<void> {
     await new Promise<void>((online, failed) => {
       // The relay stays up for the other hosts if this one is revoked or replaced.
       serve(host, relay.enrolment, relayGone.signal, online).then(
-        (reason) => reason && log("stopped", { reason }),
+        (reason) =>
+          reason &&
+          log("stopped", { reason: "This host was revoked or replaced. Restart `slashwire local` to come back." }),
         failed,
       );
       void relay.ended.then(() => online());
@@ -45,13 +47,14 @@ export async function local(options: LocalOptions): Promise<void> {
   }
 }
 
-async function announce({ url, deviceToken: token }: LocalRelay, host: Host, options: JsonOption): Promise<void> {
+async function announce(relay: LocalRelay, host: Host, options: JsonOption): Promise<void> {
+  const { url, deviceToken: token } = relay;
   const page = options.json ? undefined : await callHub({ url, token }, "copyDevice", {});
   print(options, { url, token }, () => [
     `slashwire is running at ${url}. Ctrl-C stops it.`,
     "",
     "List this folder's commands:",
-    `  curl -H 'Authorization: Bearer ${token}' '${url}/commands?pane=here'`,
+    `  curl -H 'Authorization: Bearer ${token}' '${url}/hosts/${relay.enrolment.name}/commands?pane=here'`,
     "",
     "Open the page, signed in (the link works once, for 10 minutes):",
     `  ${page?.link}`,

@@ -14,7 +14,9 @@ export interface Owner extends Access {
 export async function asOwner<T>(act: (owner: Owner) => Promise<T>): Promise<T> {
   const deployment = readConfig().relay;
   const relay = deployment?.owner_token ? deployment : readLocalState()?.relay;
-  const notOwner = "This machine owns no running relay. Run `slashwire deploy`, or start `slashwire local` first.";
+  const notOwner = deployment
+    ? "This machine is a host but no owner. Run this on the machine that deployed, or `slashwire deploy` here."
+    : "This machine owns no running relay. Run `slashwire deploy`, or start `slashwire local` first.";
   if (!relay?.owner_token) throw new UserError(notOwner);
 
   const isLocal = relay !== deployment;

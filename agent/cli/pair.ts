@@ -16,8 +16,10 @@ export function pair(name: string, options: PairOptions): Promise<void> {
   const device = { role: "device", name, list_only: options.listOnly, host: options.host } as const;
   return asOwner(async (owner) => {
     if (options.token) {
+      const host = options.host ?? owner.host;
+      const { hosts } = await callHub(owner, "members", {});
       const { token } = await enrol(owner, device);
-      const url = `${owner.url}/hosts/${options.host ?? owner.host}`;
+      const url = hosts.some(({ name }) => name === host) ? `${owner.url}/hosts/${host}` : owner.url;
       print(options, { token, url }, () => [`Base URL: ${url}`, `Bearer:   ${token}`]);
     } else {
       const { link, expires } = await callHub(owner, "invite", device);

@@ -62,7 +62,7 @@ export function createProgram(): Command {
   program
     .command("deploy")
     .description("Put the relay on your Cloudflare account, and make this machine an owner and a host")
-    .option("--name <name>", "this machine's name (default: its host name)")
+    .option("--name <name>", "this machine's name; a machine of that name is replaced (default: its host name)")
     .option("--dry-run", "check the bundle and the configuration, and change nothing")
     .option(...ALLOW_RUN_FLAG)
     .option(...JSON_FLAG)
@@ -82,13 +82,13 @@ export function createProgram(): Command {
   program
     .command("service")
     .description("Run the host agent under systemd or launchd")
-    .addArgument(program.createArgument("<action>").choices(["install", "uninstall"]))
+    .addArgument(program.createArgument("<action>", "what to do with the service").choices(["install", "uninstall"]))
     .option(...JSON_FLAG)
     .action(async (action, options) => (await import("./service.ts")).service(action, options));
   program
     .command("allow-run")
     .description("Let paired devices type into this machine's panes, or stop them")
-    .addArgument(program.createArgument("<setting>").choices(["on", "off"]))
+    .addArgument(program.createArgument("<setting>", "whether they may").choices(["on", "off"]))
     .option(...JSON_FLAG)
     .action(async (setting, options) => (await import("./allow-run.ts")).allowRun(setting === "on", options));
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { hostJob } from "../service/job.ts";
@@ -15,10 +15,12 @@ export function service(action: "install" | "uninstall", options: JsonOption): v
   if (action === "install") requireEnrolment();
 
   // An install stops the old one too, so that it picks up a new version or a new token.
-  failureOf(manager.stop());
+  const stopFailure = failureOf(manager.stop());
   if (action === "uninstall") {
+    const stopped = stopFailure === undefined ? "The service is stopped." : `It may still be running: ${stopFailure}`;
+    const lines = existsSync(file) ? [`Removed ${file}.`, stopped] : ["No service was installed."];
     rmSync(file, { force: true });
-    print(options, { file, installed: false }, () => [`Stopped the service and removed ${file}.`]);
+    print(options, { file, installed: false }, () => lines);
     return;
   }
 

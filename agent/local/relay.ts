@@ -1,5 +1,6 @@
 import { workerBundlePath } from "../installation.ts";
-import { becomeOwner, enrol, ifAlive, machineName } from "../link/enrol.ts";
+import { enrol, ifAlive } from "../link/enrol.ts";
+import { becomeOwner } from "../link/ownership.ts";
 import { newSecret } from "../link/secret.ts";
 import type { Enrolment } from "../state/config.ts";
 import { statePath } from "../state/folder.ts";
@@ -25,8 +26,6 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
   process.once("exit", release);
 
   const state: LocalState = { format: 1, signing_secret: newSecret(), ...readLocalState(), allow_run: allowRun };
-  writeLocalState(state);
-
   const ownerCode = newSecret();
   const workerd = await startWorkerd({
     bundle: workerBundlePath(),
@@ -36,8 +35,10 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
   });
 
   try {
+    // Not sooner: a start that fails must not change the setting of one that is running.
+    writeLocalState(state);
     const { url } = workerd;
-    const relay = await becomeOwner({ url, token: ownerCode }, state.relay?.name ?? machineName(), state.relay);
+    const relay = await becomeOwner({ url, token: ownerCode }, { previous: state.relay });
     const deviceToken =
       (await ifAlive(url, state.device_token, "device")) ??
       (await enrol({ url, token: relay.owner_token }, { role: "device", name: DEVICE_NAME })).token;

@@ -4,7 +4,8 @@ import { statePath } from "../state/folder.ts";
 import type { Job } from "./manager.ts";
 
 /** What a login shell sets and a service manager does not: where sockets are, and the way out to the relay. */
-const CARRIED = /^(XDG_CONFIG_HOME|TMUX_TMPDIR|NODE_EXTRA_CA_CERTS|(HTTPS|ALL|NO)_PROXY|(https|all|no)_proxy)$/;
+const CARRIED =
+  /^(XDG_CONFIG_HOME|HERDR_SOCKET_PATH|TMUX_TMPDIR|NODE_EXTRA_CA_CERTS|(HTTPS|ALL|NO)_PROXY|(https|all|no)_proxy)$/;
 
 /** The host agent, with all that it needs to find Node, tmux and Herdr without a login shell. */
 export function hostJob(): Job {

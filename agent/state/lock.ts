@@ -1,7 +1,7 @@
 // A lock between this user's slashwire processes. Node has no flock, so each contender files a claim
 // and then looks for others: of two that overlap, at least one sees the other and steps back.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { statePath } from "./folder.ts";
@@ -22,7 +22,7 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
   while (!signal.aborted) {
     writeFileSync(claim, "", { mode: 0o600 });
     if (!liveClaims(folder).some(isRival)) {
-      const renewal = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), CLAIM_LIFETIME_MS / 5).unref();
+      const renewal = setInterval(() => renew(claim), CLAIM_LIFETIME_MS / 5).unref();
       return () => {
         clearInterval(renewal);
         withdraw();
@@ -32,6 +32,15 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
     await sleep(Math.random() * RETRY_MS);
   }
   return undefined;
+}
+
+/** Writes it anew, since another process may have swept it away while this machine slept. */
+function renew(claim: string): void {
+  try {
+    writeFileSync(claim, "", { mode: 0o600 });
+  } catch {
+    // The state folder is gone, and with it whatever the lock guards.
+  }
 }
 
 /** Removes the claims of dead processes on the way. */

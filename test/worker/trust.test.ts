@@ -110,6 +110,18 @@ describe("the Worker alone", () => {
   });
 });
 
+test("a machine that another takes the name of is no longer an owner", async () => {
+  const relay = await newRelay();
+  await relay.join("laptop");
+  expect((await get(relay.owner, "/members")).status).toBe(200);
+
+  const caller = { hub: relay.owner.split(".")[1], id: "another code" };
+  const input = { fields: { name: "desk" } };
+  const desk = JSON.parse((await relay.hub.answer({ caller, origin: "", operation: "claim", input })).body).token;
+  await relay.join("desk");
+  expect((await get(desk, "/members")).status).toBe(401);
+});
+
 describe("the owner code", () => {
   const claim = async (bearer, OWNER_CODE, name = "laptop") => {
     const init = { method: "POST", headers: { authorization: `Bearer ${bearer}` }, body: JSON.stringify({ name }) };

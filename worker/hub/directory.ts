@@ -56,6 +56,19 @@ export class Directory {
     return invitations.length + members.length > 0;
   }
 
+  /** A machine that has been replaced is no owner either, unless it arranged that itself. */
+  endOwner(name: string, exceptId: string): void {
+    this.#sql.exec("DELETE FROM members WHERE role = 'owner' AND name = ? AND id != ?", name, exceptId);
+  }
+
+  /** The first of `stem-2`, `stem-3`… that nothing has. */
+  unusedName(stem: string): string {
+    for (let number = 2; ; number++) {
+      const name = `${stem}-${number}`;
+      if (this.#sql.exec("SELECT 1 FROM members WHERE name = ?", name).toArray().length === 0) return name;
+    }
+  }
+
   recordSeen(id: string, time: number, version: string): void {
     this.#sql.exec("UPDATE members SET last_seen = ?, version = ? WHERE id = ?", time, version, id);
   }

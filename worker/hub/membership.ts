@@ -67,12 +67,15 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
     const isCopy = previous?.id === invitation.issuer;
     const id = isCopy ? invitation.issuer : directory.enrol(invitation);
     directory.spendInvitation(invitation.id);
+    if (role === "host") directory.endOwner(invitation.name, invitation.issuer);
     if (previous?.role === "host") links.endAll(previous.id, CLOSE.replaced);
     return issueCredential(context, invitation, id);
   },
 
-  claim(context, { name }) {
-    const { directory } = context;
+  claim(context, { name: wanted, spare_online }) {
+    const { directory, links } = context;
+    const namesake = directory.named("host", wanted);
+    const name = spare_online && namesake && links.live(namesake.id) ? directory.unusedName(wanted) : wanted;
     const grant: Grant = { role: "owner", name, list_only: 0, host: null };
     const id = context.atomically(() => {
       if (directory.spendOwnerCode(context.callerId)) return directory.enrol(grant);
@@ -83,8 +86,13 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
 
   revoke({ directory, links, callerId }, { name }) {
     const host = directory.named("host", name);
-    if (!directory.revoke(name, callerId))
-      throw new ApiError("not_found", `Nothing is named ${name}. \`slashwire status\` lists the names.`);
+    if (!directory.revoke(name, callerId)) {
+      const detail =
+        directory.member(callerId)?.name === name
+          ? `Only your own owner token is named ${name}, and an owner cannot revoke itself.`
+          : `Nothing is named ${name}. \`slashwire status\` lists the names.`;
+      throw new ApiError("not_found", detail);
+    }
     if (host) links.endAll(host.id, CLOSE.revoked);
     return { revoked: name };
   },
