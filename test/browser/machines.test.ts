@@ -64,3 +64,18 @@ test("a device bound to one machine sees only that one, and none once it is revo
   await desk.json(["revoke", "laptop"]);
   await sees("No machines yet");
 });
+
+test("a page that nobody touches asks ten times less often, until it is touched again", async () => {
+  const desk = await startDesk();
+  const { page, ...phone } = await openPhone(await desk.link(), { before: (page) => page.clock.install() });
+  await page.getByRole("link", { name: /^notes / }).waitFor();
+  const askedDuring = async (action) => {
+    await Promise.all([page.waitForResponse("**/hosts"), action()]);
+    await page.evaluate(() => fetch("/openapi.json"));
+    return phone.sent("/hosts").filter((request) => request.url().endsWith("/hosts")).length;
+  };
+
+  const asked = await askedDuring(() => page.clock.fastForward("11:00"));
+  await page.clock.runFor(20_000);
+  expect(await askedDuring(() => page.keyboard.press("Shift"))).toBe(asked + 1);
+});

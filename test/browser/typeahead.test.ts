@@ -130,6 +130,28 @@ test("picking a command keeps the text that was already typed", async () => {
   expect(await phone.field.inputValue()).toBe("/fix the parser");
 });
 
+test("mending a name in the middle, or reopening the list, goes by the name", async () => {
+  const { page, field } = await openFolder(notes({ aaa: "", "zq-review": "" }));
+  await field.fill("/zq-revew parser");
+  await field.evaluate((element) => element.setSelectionRange(7, 7));
+  await page.keyboard.type("i");
+  await eventually(() => activeName(page)).toBe("/zq-review");
+  await page.keyboard.press("Enter");
+  expect(await field.inputValue()).toBe("/zq-review parser");
+
+  await field.fill("the parser");
+  await field.evaluate((element) => element.setSelectionRange(0, 0));
+  await page.keyboard.type("/zq");
+  await eventually(() => activeName(page)).toBe("/zq-review");
+  await page.keyboard.press("Enter");
+  expect(await field.inputValue()).toBe("/zq-review the parser");
+
+  await field.fill("/zq");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("ArrowDown");
+  await eventually(() => activeName(page)).toBe("/zq-review");
+});
+
 test("a hardware keyboard drives the combobox", async () => {
   const { page, field, ...phone } = await openFolder(notes({ "zq-a": "", "zq-b": LONG, "zq-c": "" }));
   await field.pressSequentially("/zq-");

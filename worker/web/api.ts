@@ -44,7 +44,8 @@ export function createApi(token: string, onRevoked: () => void): Api {
     try {
       return await request<T>(token, path, body, headers);
     } catch (error) {
-      if (asFailure(error).code === "unauthorized") onRevoked();
+      // A host can send any code, but only the relay can answer 401.
+      if (asFailure(error).status === 401) onRevoked();
       throw error;
     }
   }

@@ -2,6 +2,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { asFailure, type Failure } from "./api.ts";
 
 const RETRY_MS = 3_000;
+/** A tab that is left in view all day would otherwise use up a free account's requests. */
+const UNATTENDED = { afterMs: 10 * 60_000, slowdown: 10 };
+const SIGNS_OF_USE = ["pointerdown", "keydown", "visibilitychange", "online"];
 
 interface Loaded<T> {
   /** The latest answer. It stays beside a later failure. */
@@ -27,6 +30,18 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
   const [loop] = useState(() => {
     let turn = 0;
     let timer: number | undefined;
+    let usedAt = Date.now();
+    const isUnattended = (): boolean => Date.now() - usedAt > UNATTENDED.afterMs;
+
+    function reloadAfter(pause: number): void {
+      timer = setTimeout(reload, isUnattended() ? pause * UNATTENDED.slowdown : pause);
+    }
+
+    function onUse(event: Event): void {
+      const isStale = !(event instanceof UIEvent) || isUnattended();
+      usedAt = Date.now();
+      if (isStale) reload();
+    }
 
     function stop(): void {
       turn += 1;
@@ -37,12 +52,12 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
       stop();
       setLoaded({ value });
       const pause = latest.current.pauseAfter?.(value);
-      if (pause !== undefined) timer = setTimeout(reload, pause);
+      if (pause !== undefined) reloadAfter(pause);
     }
 
     function fail(failure: Failure): void {
       setLoaded(({ value }) => ({ value, failure }));
-      timer = setTimeout(reload, RETRY_MS);
+      reloadAfter(RETRY_MS);
     }
 
     function reload(): void {
@@ -55,15 +70,14 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
       );
     }
 
-    return { stop, show, reload };
+    return { stop, show, reload, onUse };
   });
 
   // A reply to a send can arrive after its pane was left, and must not start the loop again.
   const mounted = useRef(false);
   useEffect(() => {
     const listening = new AbortController();
-    document.addEventListener("visibilitychange", loop.reload, { signal: listening.signal });
-    addEventListener("online", loop.reload, { signal: listening.signal });
+    for (const type of SIGNS_OF_USE) addEventListener(type, loop.onUse, { signal: listening.signal, capture: true });
     mounted.current = true;
     loop.reload();
     return () => {

@@ -58,15 +58,21 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
 
   function onInput({ value, selectionStart }: HTMLTextAreaElement): void {
     const name = /^\s*\/(?!\/)(\S*)$/.exec(value.slice(0, selectionStart));
+    const afterCaret = value.slice(selectionStart);
+    // What a new slash was put in front of is the arguments. Otherwise the caret may be inside the name.
+    const isAheadOfText = completion ? afterCaret === completion.rest : !draft.text.trimStart().startsWith("/");
+    const rest = isAheadOfText ? afterCaret : afterCaret.replace(/^\S*/, "");
     draft.change({ text: value });
-    setCompletion(name ? { query: name[1] ?? "", rest: value.slice(selectionStart) } : undefined);
+    setCompletion(name ? { query: name[1] ?? "", rest } : undefined);
     onEdit();
   }
 
   function toggleList(): void {
     if (completion && draft.text === "/") draft.change({ text: "" });
     if (!completion && !draft.text) draft.change({ text: "/" });
-    setCompletion(completion ? undefined : { query: "", rest: draft.text.replace(/^\s*\/\S*/, "") });
+    // A name with a space after it is settled, so then the list is for choosing another.
+    const query = /^\s*\/(\S*)$/.exec(draft.text)?.[1] ?? "";
+    setCompletion(completion ? undefined : { query, rest: draft.text.replace(/^\s*\/\S*/, "") });
     field.current?.focus();
     onEdit();
   }
