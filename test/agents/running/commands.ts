@@ -15,7 +15,7 @@ const AWKWARD = {
   "a last backslash": "see C:\\",
   "a last mention": "ask @not",
   "a file's name": "notes.md",
-  "a picture's path": "shot.png",
+  "a picture's name": "shot.png",
   "a picture's path on a line": "Look at\n{project}/shot.png\nand then\n{project}/shot.png",
   "shell syntax": "$(touch escaped) a!{touch escaped} && `touch escaped`",
   "one character": "?",
@@ -26,10 +26,12 @@ export function commandTests(desk) {
   const { kind, profile } = desk;
   const asJoined = (text) => (profile.joinsLines ? text.replaceAll("\n", " ") : text);
   /** Codex has no command files, so there it is a built-in. */
-  const runNative = (args) =>
-    profile.command
-      ? desk.turn(() => desk.run("deploy-prod", args), `COMMAND-deploy-prod ${asJoined(args)}`)
-      : desk.turn(() => desk.run("review", args), args);
+  async function runNative(args) {
+    const [name, sign] = profile.command ? ["deploy-prod", `COMMAND-deploy-prod ${asJoined(args)}`] : ["review", args];
+    const text = await desk.turn(() => desk.run(name, args), sign);
+    expect(text, "sent as prose").not.toContain("/review");
+    expect(text, "padding").not.toContain(`${sign}    `);
+  }
   const runSkill = (name, args) => desk.turn(() => desk.run(`skill:${name}`, args), `SKILL-${name}`, args);
 
   /** Removed again, because some agents must be reloaded for as long as such a file is there. */
@@ -54,7 +56,7 @@ export function commandTests(desk) {
   test("an MCP prompt reaches the model, filled in", () =>
     desk.turn(() => desk.run("args-prompt", "Bern Switzerland"), "What's weather in Bern, Switzerland?"));
 
-  test("a name runs that is too long for a popup", () => {
+  test("a command with a very long name runs", () => {
     const sign = profile.command ? `COMMAND-${LONG_NAME}` : `SKILL-${LONG_NAME}`;
     return desk.turn(() => desk.run(LONG_NAME, "now"), sign);
   });
@@ -72,10 +74,22 @@ export function commandTests(desk) {
 
   test.each(
     Object.entries({ ...LONG, ...AWKWARD, "! and / further on": "Run !`touch escaped`\n!touch escaped\n/logout" }),
-  )("a prompt with %s arrives whole", (_, template) => {
+  )("a prompt with %s arrives whole", async (_, template) => {
     const text = template.replaceAll("{project}", desk.agent.project);
-    return desk.turn(() => desk.prompt(text), text);
+    expect(await desk.turn(() => desk.prompt(text), text), "padding").not.toContain(`${text}    `);
   });
+
+  // Before any test that changes a watched folder, which makes Codex look everywhere again.
+  test.runIf(kind === "codex")(
+    "a skill in a folder that the agent does not watch is refused for that reason",
+    async () => {
+      const since = desk.agent.model.requests.length;
+      addFiles({ "project/.codex/skills/unseen/SKILL.md": Object.values(profile.skill("unseen"))[0] });
+      expect(await desk.run("unseen", "at once")).toMatchObject({ status: 409, body: { error: "needs_reload" } });
+      await desk.turn(() => desk.prompt("Next"), "Next");
+      expect(desk.agent.model.requests.slice(since).map(({ text }) => text)).toEqual(["Next"]);
+    },
+  );
 
   test("help types nothing, and does not reach the model", async () => {
     const before = [desk.writes(), desk.agent.model.requests.length];
@@ -138,17 +152,6 @@ export function commandTests(desk) {
     if (!profile.needsRestartForSkills) return void (await runSkill("recent", "at once"));
     expect(await desk.refuses(() => desk.run("recent"), 409, "needs_reload")).toContain("Restart it");
   });
-
-  test.runIf(kind === "codex")(
-    "a skill in a folder that the agent does not watch is refused for that reason",
-    async () => {
-      const since = desk.agent.model.requests.length;
-      addFiles({ "project/.codex/skills/unseen/SKILL.md": Object.values(profile.skill("unseen"))[0] });
-      expect(await desk.run("unseen", "at once")).toMatchObject({ status: 409, body: { error: "needs_reload" } });
-      await desk.turn(() => desk.prompt("Next"), "Next");
-      expect(desk.agent.model.requests.slice(since).map(({ text }) => text)).toEqual(["Next"]);
-    },
-  );
 
   test.runIf(desk.multiplexer === "Herdr")("long arguments arrive when Herdr is at its slowest", async () => {
     desk.herdr.penalty = true;

@@ -126,9 +126,11 @@ async function open({ kind, multiplexer, profile }, onEnd) {
 
     /** Sends a request that must start a turn, and resolves to what the model was sent, once the turn is over. */
     async turn(send, ...expected) {
-      const since = model.requests.length;
+      const [since, before] = [model.requests.length, writes()];
       const { status, body } = await send();
       expect(status, body.detail).toBe(200);
+      // Or else the same count would prove nothing about a refusal.
+      expect(writes(), "writes to the pane").toBeGreaterThan(before);
       const text = await heard(since, ...expected);
       await this.finished();
       return text;

@@ -18,7 +18,8 @@ const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]
 describe.each([
   ["stdio", everythingOverStdio],
   ["streamable HTTP", everythingOverHttp],
-])("the reference server over %s", { timeout: 90_000 }, (_, start) => {
+  // On a crowded machine, the server may need more than its 7 seconds to start.
+])("the reference server over %s", { timeout: 90_000, retry: 2 }, (_, start) => {
   test("has its prompts listed and sent", async () => {
     const host = testHost({}, { mcp_servers: { everything: await start(onTestFinished) } });
     expect(prompts(await host.list())).toContainEqual(
