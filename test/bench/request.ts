@@ -16,7 +16,8 @@ export async function request(onEnd) {
     const root = tempFolder(onEnd);
     const { launch, floor } = writeTree(root, "claude", size);
     const desk = machine(root, onEnd);
-    const { url, stop } = await desk.local([], { cwd: launch.cwd });
+    // On the same Node as the floor.
+    const { url, stop } = await desk.local([], { cwd: launch.cwd, node: process.execPath });
     const get = await sender(4_000, async (name) => (await desk.json(["pair", name, "--token"])).token);
     const address = `${url}/commands?pane=here&limit=5000`;
 

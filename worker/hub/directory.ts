@@ -13,21 +13,22 @@ const OPEN_INVITATIONS_PER_NAME = 10;
 /** Who is enrolled or invited. Every method is synchronous, so no other request can come between its steps. */
 export class Directory {
   readonly #sql: SqlStorage;
+  #loaded?: Map<string, Member>;
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
   }
 
   member(id: string): Member | undefined {
-    return this.#sql.exec<Member>("SELECT * FROM members WHERE id = ?", id).toArray()[0];
+    return this.#members.get(id);
   }
 
   members(role: Role): Member[] {
-    return this.#sql.exec<Member>("SELECT * FROM members WHERE role = ? ORDER BY name", role).toArray();
+    return [...this.#members.values()].filter((member) => member.role === role);
   }
 
   named(role: Role, name: string): Member | undefined {
-    return this.#sql.exec<Member>("SELECT * FROM members WHERE role = ? AND name = ?", role, name).toArray()[0];
+    return this.members(role).find((member) => member.name === name);
   }
 
   /** Adds a member in place of any with that role and name, and returns its id. */
@@ -35,8 +36,8 @@ export class Directory {
     this.#checkNameIsFree(grant);
     const { role, name, list_only, host } = grant;
     const id = randomId();
-    this.#sql.exec("DELETE FROM members WHERE role = ? AND name = ?", role, name);
-    this.#sql.exec(
+    this.#changeMembers("DELETE FROM members WHERE role = ? AND name = ?", role, name);
+    this.#changeMembers(
       "INSERT INTO members (id, role, name, list_only, host) VALUES (?, ?, ?, ?, ?)",
       id,
       role,
@@ -50,27 +51,26 @@ export class Directory {
   /** False if nothing had that name. */
   revoke(name: string, exceptId: string): boolean {
     const invitations = this.#sql.exec("DELETE FROM invitations WHERE name = ? RETURNING id", name).toArray();
-    const members = this.#sql
-      .exec("DELETE FROM members WHERE name = ? AND id != ? RETURNING id", name, exceptId)
-      .toArray();
+    const members = this.#changeMembers("DELETE FROM members WHERE name = ? AND id != ? RETURNING id", name, exceptId);
     return invitations.length + members.length > 0;
   }
 
   /** A machine that has been replaced is no owner either, unless it arranged that itself. */
   endOwner(name: string, exceptId: string): void {
-    this.#sql.exec("DELETE FROM members WHERE role = 'owner' AND name = ? AND id != ?", name, exceptId);
+    this.#changeMembers("DELETE FROM members WHERE role = 'owner' AND name = ? AND id != ?", name, exceptId);
   }
 
   /** The first of `stem-2`, `stem-3`… that nothing has. */
   unusedName(stem: string): string {
     for (let number = 2; ; number++) {
       const name = `${stem}-${number}`;
-      if (this.#sql.exec("SELECT 1 FROM members WHERE name = ?", name).toArray().length === 0) return name;
+      if (![...this.#members.values()].some((member) => member.name === name)) return name;
     }
   }
 
   recordSeen(id: string, time: number, version: string): void {
     this.#sql.exec("UPDATE members SET last_seen = ?, version = ? WHERE id = ?", time, version, id);
+    Object.assign(this.member(id) ?? {}, { last_seen: time, version });
   }
 
   /** An invitation dies with its issuer. */
@@ -106,6 +106,19 @@ export class Directory {
     return (
       this.#sql.exec("INSERT OR IGNORE INTO used_owner_codes VALUES (?) RETURNING 1", fingerprint).toArray().length > 0
     );
+  }
+
+  /** By id. Only this object writes the table, and two queries a request would be an eighth of the relay's time. */
+  get #members(): Map<string, Member> {
+    this.#loaded ??= new Map(
+      Array.from(this.#sql.exec<Member>("SELECT * FROM members ORDER BY name"), (member) => [member.id, member]),
+    );
+    return this.#loaded;
+  }
+
+  #changeMembers(query: string, ...values: SqlStorageValue[]): unknown[] {
+    this.#loaded = undefined;
+    return this.#sql.exec(query, ...values).toArray();
   }
 
   /** A machine's owner and host share its name, and are revoked together. A device's name must be its own. */
