@@ -9,10 +9,7 @@ export function commandsIn(folder: Folder, scan: Scan): Candidate[] {
   const place = { source: "command", scope: scopeOf(folder), folder } as const;
   const commands: Candidate[] = [];
   const files = walk(scan, folder.item, (items) => {
-    const wanted = items.filter(({ name, path, isFolder }) => {
-      if (isFolder) return name !== "node_modules" || scan.skip(path, "ignored", "node_modules is not searched");
-      return name.endsWith(".md") || scan.skip(path, "ignored", "a command's file name ends in .md");
-    });
+    const wanted = items.filter((item) => mayBeCommand(scan, item, /\.md$/));
     return besideSkillFile(scan, wanted, ({ isFolder }) => isFolder);
   });
   // Of `a/b.md` and `a:b.md`, the path that sorts first has the name.
@@ -21,6 +18,12 @@ export function commandsIn(folder: Folder, scan: Scan): Candidate[] {
     if (markdown) commands.push(candidateFrom(scan, commandKey(file), place, file, markdown));
   }
   return commands;
+}
+
+/** Whether a file is read, or a folder entered. */
+export function mayBeCommand(scan: Scan, { name, path, isFolder }: Item, ending: RegExp): true | undefined {
+  if (isFolder) return name !== "node_modules" || scan.skip(path, "ignored", "node_modules is not searched");
+  return ending.test(name) || scan.skip(path, "ignored", "a command's file name ends in .md");
 }
 
 /** Folders become namespaces, and a `SKILL.md` is named after its folder. */

@@ -1,11 +1,12 @@
 import type { Dialect, Markdown } from "../../discovery/frontmatter.ts";
-import { type Fields, isFields, scalarText } from "../../discovery/values.ts";
+import { yaml } from "../../discovery/libraries.ts";
+import { type Fields, faultFrom, isFields, type Parsed, scalarText } from "../../discovery/values.ts";
 import { parseYamlLastKeyWins, withRepair } from "../../discovery/yaml.ts";
 
 export const COMMAND_FILE: Dialect = {
   open: /^---\s*\n/,
   close: /---/,
-  parse: withRepair(parseYamlLastKeyWins, repair),
+  parse: withRepair(parseAsClaude, repair),
   maxBytes: 1024 * 1024,
 };
 export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
@@ -19,11 +20,28 @@ const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\
 const NEEDLESS_SELECTOR = /(?<=\p{Emoji_Presentation})\uFE0F/gu;
 const INVISIBLE = /(?!\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}]/gu;
 
+/** Unlike YAML 1.2, its parser stops at a NUL, and lets an unquoted value start with a comma. */
+function parseAsClaude(text: string): Parsed {
+  if (text.includes("\0")) return { fault: { message: "it holds a NUL character" } };
+  const parsed = parseYamlLastKeyWins(text);
+  if (!parsed.fault || !isLeadingComma(parsed.fault)) return parsed;
+  try {
+    const document = yaml().parseDocument(text, { uniqueKeys: false, logLevel: "error", prettyErrors: false });
+    return document.errors.every(isLeadingComma) ? { value: document.toJS() } : parsed;
+  } catch (error) {
+    return faultFrom(error);
+  }
+}
+
+function isLeadingComma({ message }: { message: string }): boolean {
+  return message.endsWith("cannot start with flow indicator character ,");
+}
+
 /** Quotes top-level values that look like syntax. It quotes a block's `>` too, so such a file fails again. */
-function repair(yaml: string): string {
-  const spaced = yaml.includes("\t") ? yaml.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)) : yaml;
+function repair(text: string): string {
+  const spaced = text.includes("\t") ? text.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)) : text;
   // With CRLF it is more careful, and quotes nothing if one of the values leaves room for doubt.
-  const isCareful = yaml.includes("\r");
+  const isCareful = text.includes("\r");
   let isInDoubt = false;
   const quoted = spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
     if (!NEEDS_QUOTES.test(value) || isSound(value) || isSound(beforeComment(value))) return line;

@@ -1,16 +1,17 @@
 // Plugins that come from a marketplace: which are enabled, and where their files are.
 import { existsSync } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
-import { realPath } from "../../discovery/paths.ts";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { expandPath, realPath } from "../../discovery/paths.ts";
 import { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
+import { children } from "../../discovery/walk.ts";
+import { wrongField } from "../shapes.ts";
 import { identify, isFromMarketplace, type Plugin } from "./plugin.ts";
 import { repositoryOf } from "./repository.ts";
 import { KNOWN_MARKETPLACES, MARKETPLACE, MARKETPLACE_ENTRY } from "./schemas.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
-import { wrongField } from "./shapes.ts";
 
 interface Marketplace {
   name: string;
@@ -30,6 +31,7 @@ interface Store {
 }
 
 const COMPONENTS = ["commands", "skills", "agents", "hooks", "outputStyles"];
+const IN_ANY_STORE = /^(?:\/|[A-Za-z]:\/)(?:.*\/)?plugins\/((?:cache|marketplaces)\/.+)/;
 
 export function marketplacePlugins(setup: Setup, scan: Scan): Plugin[] {
   const store = openStore(setup, scan);
@@ -47,7 +49,11 @@ export function switchedOffPlugins(setup: Setup): Plugin[] {
 }
 
 function openStore(setup: Setup, scan: Scan): Store {
-  const folder = resolve(setup.cwd, setup.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(setup.config, "plugins"));
+  const folder = expandPath(
+    setup.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(setup.config, "plugins"),
+    setup.cwd,
+    setup.home,
+  );
   const records = asFields(readSettings(scan, join(folder, "installed_plugins.json"), parseJson)?.plugins);
   return { folder, records, setup, scan };
 }
@@ -58,12 +64,40 @@ function pluginsSwitched(isOn: boolean, store: Store): Plugin[] {
   const ids = Object.keys(switches).filter((id) => switches[id] === isOn && isFromMarketplace(id));
   if (ids.length === 0) return [];
   const markets = readMarketplaces(new Set(ids.map((id) => id.split("@")[1])), store);
+  const taken = new Set(Object.keys(switches));
   return ids.flatMap((id) => {
     const [name = "", marketName] = id.split("@");
     const market = markets.find((candidate) => candidate.name === marketName);
-    if (market) return loadPlugin(name, market, store) ?? [];
-    return scan.skip(folder, "broken", `${id} is enabled, but its marketplace is not known`) ?? [];
+    if (!market) return scan.skip(folder, "broken", `${id} is enabled, but its marketplace is not known`) ?? [];
+    const current = currentName(name, market);
+    const currentId = `${current}@${marketName}`;
+    // A setting under the new name decides.
+    if (current !== name && taken.has(currentId)) return [];
+    taken.add(currentId);
+    return loadPlugin(current, market, store) ?? [];
   });
+}
+
+function entryOf(name: string, { catalogue }: Marketplace): Fields | undefined {
+  return asList(catalogue.plugins)
+    .map(asFields)
+    .find((entry) => entry.name === name);
+}
+
+/** Follows the marketplace's `renames` until a name has an entry. A loop ends, since a set takes no name twice. */
+function currentName(name: string, market: Marketplace): string {
+  const names = new Set([name]);
+  for (const candidate of names) {
+    if (entryOf(candidate, market)) return candidate;
+    names.add(asString(asFields(market.catalogue.renames)[candidate]) ?? name);
+  }
+  return name;
+}
+
+/** Records hold absolute paths, which lead nowhere once the store is copied or mounted under another home. */
+function relocated(path: string, storeFolder: string): string {
+  const inStore = existsSync(path) ? undefined : IN_ANY_STORE.exec(path.replaceAll("\\", "/"))?.[1];
+  return inStore ? join(storeFolder, inStore) : path;
 }
 
 function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan }: Store): Marketplace[] {
@@ -76,9 +110,17 @@ function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan
   const records = Object.entries({ ...asFields(settings.extraKnownMarketplaces), ...known });
   return records.flatMap(([name, record]) => {
     const source = asFields(asFields(record).source);
-    const location = asString(asFields(record).installLocation) ?? asString(source.path);
-    if (!wanted.has(name) || !location || !isAbsolute(location)) return [];
-    const file = join(location, ".claude-plugin/marketplace.json");
+    const installed = asString(asFields(record).installLocation);
+    const declared = asString(source.path) ?? "";
+    if (!wanted.has(name)) return [];
+    const location = installed
+      ? relocated(installed, folder)
+      : source.source === "file"
+        ? dirname(dirname(declared))
+        : declared;
+    if (!isAbsolute(location)) return [];
+    // What comes from a URL is the catalogue alone.
+    const file = source.source === "url" ? location : join(location, ".claude-plugin/marketplace.json");
     const catalogue = readSettings(scan, file, parseJson);
     if (!catalogue) return [];
     if (!MARKETPLACE(catalogue)) return scan.skip(file, "broken", "it needs a name, an owner and plugins") ?? [];
@@ -91,9 +133,7 @@ function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan
 function loadPlugin(name: string, market: Marketplace, store: Store): Plugin | undefined {
   const { scan, setup } = store;
   const id = `${name}@${market.name}`;
-  const listed = asList(market.catalogue.plugins)
-    .map(asFields)
-    .find((entry) => entry.name === name);
+  const listed = entryOf(name, market);
   if (!listed) return scan.skip(market.file, "broken", `${id} is enabled, but this marketplace does not have it`);
   const wrong = wrongField(listed, MARKETPLACE_ENTRY);
   if (wrong) scan.skip(market.file, "broken", `"${wrong}" is not valid, so the entry for ${name} counts as empty`);
@@ -121,13 +161,29 @@ function locate(
 
   // The file's first format had one record for each plugin, with no scope.
   const records = [store.records[id] ?? []].flat().map(asFields);
-  const record = records.find((candidate) => applies(candidate, store) && existsSync(String(candidate.installPath)));
-  if (record) return { root: String(record.installPath), entry: asInstalled(entry, record.entryDeclarations) };
-  if (records.length > 0 || !inMarket) return undefined;
+  for (const record of records.filter((candidate) => applies(candidate, store))) {
+    const root = relocated(String(record.installPath), store.folder);
+    if (existsSync(root)) return { root, entry: asInstalled(entry, record.entryDeclarations) };
+  }
+  const root = records.length === 0 ? unrecordedCopy(entry, market, store) : undefined;
+  return root === undefined ? undefined : { root, entry };
+}
 
-  const version = identify(store.scan, inMarket, "")?.manifest?.version ?? entry.version ?? "unknown";
-  const root = join(store.folder, "cache", market.name, String(entry.name), String(version));
-  return existsSync(root) ? { root, entry } : undefined;
+/** A copy with no install record loads too, from the store or from one that an image was seeded with. */
+function unrecordedCopy(entry: Fields, market: Marketplace, { folder, setup, scan }: Store): string | undefined {
+  const inMarket = folderInMarket(entry, market);
+  const isRemote = isFields(entry.source);
+  if (!inMarket && !isRemote) return undefined;
+  const version = asString((inMarket && identify(scan, inMarket, "")?.manifest?.version) ?? entry.version);
+  const seeds = setup.env.CLAUDE_CODE_PLUGIN_SEED_DIR?.split(":").filter(isAbsolute) ?? [];
+  for (const base of [folder, ...seeds]) {
+    const copies = children(scan, join(base, "cache", market.name, String(entry.name)));
+    const exact = copies.find(({ name }) => name === (version ?? "unknown"));
+    if (exact) return exact.path;
+    const current = copies.filter(({ path, isFolder }) => isFolder && !existsSync(`${path}/.orphaned_at`));
+    if (isRemote && version === undefined && current.length === 1) return current[0]?.path;
+  }
+  return undefined;
 }
 
 function folderInMarket({ source }: Fields, { folder, catalogue }: Marketplace): string | undefined {
@@ -140,7 +196,7 @@ function folderInMarket({ source }: Fields, { folder, catalogue }: Marketplace):
 function applies({ scope = "user", projectPath }: Fields, { setup, scan }: Store): boolean {
   if (scope === "user" || scope === "managed" || projectPath === setup.cwd) return true;
   if (typeof projectPath !== "string" || !setup.repository) return false;
-  return repositoryOf(scan, projectPath)?.main === setup.repository.main;
+  return repositoryOf(scan, resolve(projectPath))?.main === setup.repository.main;
 }
 
 /** What the entry declared when the plugin was installed beats what it says today. */

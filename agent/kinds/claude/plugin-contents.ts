@@ -6,9 +6,10 @@ import type { Scan } from "../../discovery/scan.ts";
 import { asFields, asString, asStrings, isFields } from "../../discovery/values.ts";
 import { childOf, children, type Item, itemAt, walk } from "../../discovery/walk.ts";
 import { type Candidate, candidateFrom, oncePerFile } from "./candidate.ts";
-import { besideSkillFile, commandKey } from "./commands.ts";
+import { besideSkillFile, commandKey, mayBeCommand } from "./commands.ts";
 import { COMMAND_FILE, nameOf } from "./frontmatter.ts";
 import type { Plugin } from "./plugin.ts";
+import { NO_SKILL } from "./skills.ts";
 import { workflowsIn } from "./workflows.ts";
 
 export function pluginWorkflows(plugin: Plugin, scan: Scan): Candidate[] {
@@ -45,8 +46,11 @@ export function pluginSkills(plugin: Plugin, scan: Scan): Candidate[] {
   const isOneSkill = usual.length === 0 && (manifest ? manifest.skills === undefined : picked.length === 0);
   const skillFile = (folder: Item): Item | undefined =>
     folder.isFolder ? childOf(scan, folder, "SKILL.md") : undefined;
+  // A plugin's root holds much that was never meant as a skill.
+  const passOver = ({ path, parent }: Item): undefined =>
+    parent?.path === root ? undefined : scan.skip(path, "ignored", NO_SKILL);
   const skillFiles = (folder: Item): Item | Item[] =>
-    skillFile(folder) ?? children(scan, folder).flatMap((item) => skillFile(item) ?? []);
+    skillFile(folder) ?? children(scan, folder).flatMap((item) => skillFile(item) ?? passOver(item) ?? []);
 
   return [
     ...(isOneSkill ? itemsAt(plugin, ".", scan).flatMap((folder) => skillFile(folder) ?? []) : []),
@@ -79,9 +83,7 @@ function commandsAt(plugin: Plugin, start: Item, scan: Scan): Candidate[] {
     return start.name.endsWith(".md") ? readEntry(confined, start.name.slice(0, -3), start, scan) : [];
   }
   const files = walk(scan, start, (items) => {
-    const wanted = items
-      .filter(({ name, isFolder }) => (isFolder ? name !== "node_modules" : /\.md$/i.test(name)))
-      .filter((item) => isNoLink(item, scan));
+    const wanted = items.filter((item) => mayBeCommand(scan, item, /\.md$/i)).filter((item) => isNoLink(item, scan));
     return besideSkillFile(scan, wanted, () => false);
   });
   return files.flatMap((file) => readEntry(plugin, commandKey(file), file, scan));

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../../discovery/read.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asString, type Fields } from "../../discovery/values.ts";
+import { asFields, asString, asStrings, type Fields } from "../../discovery/values.ts";
 import type { Entry } from "../kind.ts";
-import { MANIFEST } from "./schemas.ts";
-import { wrongField } from "./shapes.ts";
+import { wrongField } from "../shapes.ts";
+import { MANIFEST, PLUGIN_HOOKS } from "./schemas.ts";
 
 export interface Plugin {
   /** The prefix of its commands. */
@@ -41,4 +43,14 @@ export function identify(scan: Scan, root: string, fallback: string): Pick<Plugi
   const wrong = name === undefined ? "name" : wrongField(manifest, MANIFEST);
   if (name !== undefined && !wrong) return { name, manifest };
   return scan.skip(manifestPath(root), "broken", `"${wrong}" is not valid, so the plugin does not load`);
+}
+
+/** A plugin does not load without the hooks that guard tool calls. A file that is no JSON shows none. */
+export function hasSoundHooks(scan: Scan, { root, manifest }: Plugin): boolean {
+  return asStrings(["hooks/hooks.json", manifest?.hooks].flat()).every((file) => {
+    const path = join(root, file);
+    const text = existsSync(path) ? readText(scan, path) : undefined;
+    const wrong = text && wrongField(asFields(parseJson(text).value), PLUGIN_HOOKS);
+    return !wrong || scan.skip(path, "broken", `"${wrong}" is not valid, so the plugin does not load`);
+  });
 }

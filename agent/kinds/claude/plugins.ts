@@ -2,12 +2,13 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { optionValues } from "../../discovery/arguments.ts";
+import { expandPath } from "../../discovery/paths.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { asFields, asList, asString } from "../../discovery/values.ts";
 import { children, type Item } from "../../discovery/walk.ts";
 import { type Folder, scopeOf } from "./folders.ts";
 import { marketplacePlugins, switchedOffPlugins } from "./marketplaces.ts";
-import { hasManifest, identify, type Plugin } from "./plugin.ts";
+import { hasManifest, hasSoundHooks, identify, type Plugin } from "./plugin.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
@@ -26,7 +27,11 @@ export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Sca
   const inline = unlessAmong([], argumentPlugins(setup, scan));
   const plugins = [...inline, ...unlessAmong(inline, marketplacePlugins(setup, scan))];
   const switchedOff = inSkillsFolders.length > 0 ? switchedOffPlugins(setup) : [];
-  return withDependenciesMet([...plugins, ...unlessAmong([...plugins, ...switchedOff], inSkillsFolders)], scan);
+  const enabled = [...plugins, ...unlessAmong([...plugins, ...switchedOff], inSkillsFolders)];
+  return withDependenciesMet(
+    enabled.filter((plugin) => hasSoundHooks(scan, plugin)),
+    scan,
+  );
 }
 
 /** Those entries of a `skills` folder that have a manifest, and so are plugins as well. */
@@ -47,9 +52,16 @@ export function pluginsAmong(items: Item[], folder: Folder, setup: Setup, scan: 
 }
 
 /** The folders of plugins that the launch names. */
-export function pluginArguments({ cwd, args, env }: Setup): string[] {
-  const paths = [...optionValues(args, "--plugin-dir"), ...(env.CLAUDE_CODE_PLUGIN_DIRS?.split(":") ?? [])];
-  return [...new Set(paths.filter(Boolean).map((path) => resolve(cwd, path)))];
+export function pluginArguments({ cwd, home, args, env }: Setup): string[] {
+  const inArguments = optionValues(args, "--plugin-dir").filter(Boolean);
+  // The variable's paths may start at home, but not at the working folder.
+  const inVariable = env.CLAUDE_CODE_PLUGIN_DIRS?.split(":").filter((path) => /^~?\//.test(path)) ?? [];
+  return [
+    ...new Set([
+      ...inArguments.map((path) => resolve(cwd, path)),
+      ...inVariable.map((path) => expandPath(path, cwd, home)),
+    ]),
+  ];
 }
 
 function argumentPlugins(setup: Setup, scan: Scan): Plugin[] {
@@ -90,7 +102,8 @@ function withDependenciesMet(plugins: Plugin[], scan: Scan): Plugin[] {
 function dependenciesOf({ id, manifest, entry }: Plugin): (string | undefined)[][] {
   return asList((manifest ?? entry)?.dependencies).map((need) => {
     const [name, market] =
-      asString(need)?.split("@") ?? [asFields(need).name, asFields(need).marketplace].map(asString);
+      asString(need)?.replace(/@\^.*/, "").split("@") ??
+      [asFields(need).name, asFields(need).marketplace].map(asString);
     return [name, market ?? (entry && id.split("@")[1])];
   });
 }

@@ -5,9 +5,9 @@ import { mergeSettings, parseJson, readSettings } from "../../discovery/settings
 import { asFields, type Fields } from "../../discovery/values.ts";
 import { children } from "../../discovery/walk.ts";
 import type { Launch } from "../kind.ts";
+import { wrongField } from "../shapes.ts";
 import { isFromMarketplace } from "./plugin.ts";
 import { SETTINGS } from "./schemas.ts";
-import { wrongField } from "./shapes.ts";
 
 export interface Layer {
   /** A file, or the argument that held the settings. */

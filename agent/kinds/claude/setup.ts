@@ -51,10 +51,12 @@ export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
   const config = configIn(trustedEnv);
   const user = config === configIn(launch.env) ? firstUser : userLayer(config);
 
+  // A home folder that is kept in git does not lend its local settings to the folders below it.
+  const localRoot = repository && repository.main !== home ? repository.main : cwd;
   const layers = [
     ...(sources.has("project") ? addedFolders.flatMap((folder) => addedFolderLayers(scan, folder)) : []),
     ...user,
-    ...projectFiles(cwd, repository, sources).flatMap((file) => readLayer(scan, file)),
+    ...projectFiles(cwd, localRoot, sources).flatMap((file) => readLayer(scan, file)),
     ...strongest,
   ];
   // A project's own settings may switch features off, but not move folders or change the mode.
@@ -81,9 +83,9 @@ function settingSources(args: readonly string[]): Set<string> {
   return new Set((list ?? "user,project,local").split(",").map((source) => source.trim()));
 }
 
-function projectFiles(cwd: string, repository: Repository | undefined, sources: ReadonlySet<string>): string[] {
+function projectFiles(cwd: string, localRoot: string, sources: ReadonlySet<string>): string[] {
   const shared = sources.has("project") ? [join(cwd, ".claude/settings.json")] : [];
-  const localFolders = sources.has("local") ? new Set([cwd, repository?.main ?? cwd]) : [];
+  const localFolders = sources.has("local") ? new Set([cwd, localRoot]) : [];
   return [...shared, ...Array.from(localFolders, (folder) => join(folder, ".claude/settings.local.json"))];
 }
 

@@ -9,11 +9,13 @@ import type { Setup } from "./setup.ts";
 /** Where Claude Code keeps the skills that it syncs from an account. */
 const RESERVED_FOLDER = /^(?:synced|anthropic-skills)\.*$/i;
 
+export const NO_SKILL = "a skill is a folder with a SKILL.md directly inside it";
+
 /** The skill in `item`, one entry of a `skills` folder. */
 export function skillIn(item: Item, folder: Folder, { isBare }: Setup, scan: Scan): Candidate | undefined {
   if (RESERVED_FOLDER.test(item.name)) return scan.skip(item.path, "ignored", "Claude Code reserves this folder name");
   const file = item.isFolder ? childOf(scan, item, "SKILL.md") : undefined;
-  if (!file) return scan.skip(item.path, "ignored", "a skill is a folder with a SKILL.md directly inside it");
+  if (!file) return scan.skip(item.path, "ignored", NO_SKILL);
   const markdown = readMarkdown(scan, file, SKILL_FILE);
   if (!markdown) return undefined;
   if (!isBare && isDormant(markdown))

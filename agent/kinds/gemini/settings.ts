@@ -4,18 +4,23 @@ import { dirname, join, resolve } from "node:path";
 import { hasFlag } from "../../discovery/arguments.ts";
 import { foldersUpTo, realPath } from "../../discovery/paths.ts";
 import type { Startup } from "../../discovery/startup.ts";
-import { asFields, asStrings, type Fields, scalarText } from "../../discovery/values.ts";
+import { asFields, asString, asStrings, type Fields, scalarText } from "../../discovery/values.ts";
 import { itemAt } from "../../discovery/walk.ts";
+import type { Environment } from "../kind.ts";
 import { readCriticalJson } from "./json.ts";
 import { whyDistrusted } from "./trust.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 const WRITABLE_BY_OTHERS = 0o022;
+/** `$NAME`, `${NAME}` or `${NAME:-default}`. */
+const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::-([^}]{0,1024}))?\})/g;
 
 interface Layer {
   path: string;
   /** Absent if the file is missing or does not count. */
   values?: Fields;
+  /** For the variables in its strings. */
+  env: Environment;
 }
 
 /** Settings by dotted key, from layers of which the later win. */
@@ -56,7 +61,17 @@ export class Settings {
 }
 
 function valueIn(layer: Layer | undefined, key: string): unknown {
-  return key.split(".").reduce<unknown>((value, name) => asFields(value)[name], layer?.values);
+  const value = key.split(".").reduce<unknown>((parent, name) => asFields(parent)[name], layer?.values);
+  const fill = (item: unknown): unknown => (layer && typeof item === "string" ? withVariables(item, layer.env) : item);
+  return Array.isArray(value) ? value.map(fill) : fill(value);
+}
+
+/** A variable that is unset and has no default stays as it is written. */
+function withVariables(text: string, env: Environment): string {
+  return text.replace(VARIABLE, (written, bare?: string, braced?: string, byDefault?: string) => {
+    const value = asString(env[bare ?? braced ?? ""]);
+    return byDefault === undefined ? (value ?? written) : value || byDefault;
+  });
 }
 
 export interface Workspace {
@@ -69,7 +84,7 @@ export function readWorkspace(startup: Startup, home: string, project: string | 
   const { cwd, env, args } = startup.launch;
   const systemPath = resolve(cwd, env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json"));
   const defaultsPath = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemPath), "system-defaults.json");
-  const layer = (path: string, read = readCriticalJson): Layer => ({ path, values: read(startup, path) });
+  const layer = (path: string, read = readCriticalJson): Layer => ({ path, values: read(startup, path), env });
   const defaults = layer(resolve(cwd, defaultsPath), readSystemFile);
   const system = layer(systemPath, readSystemFile);
   const user = layer(join(home, ".gemini/settings.json"));

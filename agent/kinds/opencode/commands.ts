@@ -1,8 +1,11 @@
+import { type Dir, opendirSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { recordShadowed } from "../../discovery/names.ts";
+import type { Scan } from "../../discovery/scan.ts";
 import type { Candidate, Startup } from "../../discovery/startup.ts";
 import { asString, type Fields, scalarText } from "../../discovery/values.ts";
 import { type Item, walk } from "../../discovery/walk.ts";
-import type { ReadFrontmatter } from "./frontmatter.ts";
+import { lineOfKey, type ReadFrontmatter } from "./frontmatter.ts";
 import type { Place } from "./places.ts";
 
 const FIELD_TYPES = Object.entries({
@@ -23,15 +26,35 @@ export function fieldFault(fields: Fields): { key: string; message: string } | u
 export function markdownCommands(startup: Startup, folder: Place, readFrontmatter: ReadFrontmatter): Candidate[] {
   const { scan } = startup;
   const commands = new Map<string, Candidate>();
-  for (const file of ["command", "commands"].flatMap((name) => walk(scan, `${folder.path}/${name}`))) {
+  const files = ["command", "commands"].flatMap((name) => walk(scan, `${folder.path}/${name}`));
+  // Of two with one name the deeper wins, and of two side by side, the one that the file system gives first.
+  for (const file of files.sort((a, b) => a.depth - b.depth)) {
     const command = readCommand(startup, file, folder.scope, readFrontmatter);
     if (!command) continue;
     // Within one folder nothing is inherited.
     const earlier = commands.get(command.name);
-    if (earlier) recordShadowed(scan, earlier, command);
-    commands.set(command.name, command);
+    const winner = earlier?.path && comesFirstBeside(scan, earlier.path, file) ? earlier : command;
+    if (earlier) recordShadowed(scan, winner === earlier ? command : earlier, winner);
+    commands.set(command.name, winner);
   }
   return [...commands.values()];
+}
+
+/** It takes `opendirSync`, since `readdirSync` sorts. */
+function comesFirstBeside(scan: Scan, path: string, { name, parent }: Item): boolean {
+  if (dirname(path) !== parent?.path || !scan.hasTimeFor(path)) return false;
+  const rival = basename(path);
+  let folder: Dir | undefined;
+  try {
+    folder = opendirSync(parent.path);
+    let entry = folder.readSync();
+    while (entry && entry.name !== name && entry.name !== rival) entry = folder.readSync();
+    return entry?.name === rival;
+  } catch (error) {
+    return scan.failed(parent.path, error) ?? false;
+  } finally {
+    folder?.closeSync();
+  }
 }
 
 function readCommand(
@@ -44,12 +67,9 @@ function readCommand(
   if (!path.endsWith(".md")) return startup.scan.skip(path, "ignored", "its name does not end in .md");
   const markdown = read(file);
   if (!markdown) return undefined;
-  const { fields, frontmatter = "" } = markdown;
+  const { fields } = markdown;
   const fault = fieldFault(fields);
-  if (fault) {
-    const index = frontmatter.split("\n").findIndex((line) => line.startsWith(fault.key));
-    return startup.fail(path, fault.message, index === -1 ? undefined : index + 2);
-  }
+  if (fault) return startup.fail(path, fault.message, lineOfKey(markdown, fault.key));
   const name = fields.name === undefined ? nameOf(file) : nameFrom(fields.name);
   if (name === "__proto__") return startup.scan.skip(path, "ignored", "OpenCode loses a command of this name");
   return { name, description: asString(fields.description), source: "command", scope, path };

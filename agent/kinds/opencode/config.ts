@@ -5,9 +5,11 @@ import { readText } from "../../discovery/read.ts";
 import { parseJsonc } from "../../discovery/settings.ts";
 import type { Candidate, Startup } from "../../discovery/startup.ts";
 import { asFields, asString, asStrings, type Fields, isFields } from "../../discovery/values.ts";
+import { wrongField } from "../shapes.ts";
 import { fieldFault } from "./commands.ts";
 import type { ConfigFile, Place } from "./places.ts";
 import { fill, hasReference, missingFileLine, type Referrer, withVariables } from "./references.ts";
+import { CONFIG } from "./schemas.ts";
 import type { SkillRoot } from "./skills.ts";
 
 export interface Config {
@@ -38,6 +40,9 @@ function parseConfig(startup: Startup, written: string, source: Source): Config 
   const { value, fault } = parseJsonc(text);
   if (!isFields(value)) return startup.fail(source.path, fault?.message ?? "it does not hold an object", fault?.line);
   if ("permissions" in value) startup.fail(source.path, "this OpenCode knows permission, not permissions");
+  // A reference may stand for a value that is not known here.
+  const wrong = hasReference(written) ? undefined : wrongField(value, CONFIG);
+  if (wrong) startup.fail(source.path, `${wrong} is not valid`);
   return { commands: commandsIn(startup, value, source), skillPaths: skillPathsIn(startup, value.skills, source) };
 }
 

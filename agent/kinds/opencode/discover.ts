@@ -2,6 +2,7 @@ import { recordShadowed } from "../../discovery/names.ts";
 import type { Scan } from "../../discovery/scan.ts";
 import { type Candidate, Startup } from "../../discovery/startup.ts";
 import type { Entry, Launch } from "../kind.ts";
+import { checkAgents } from "./agents.ts";
 import { markdownCommands } from "./commands.ts";
 import { type Config, readConfig, readInlineConfig } from "./config.ts";
 import { frontmatterReader } from "./frontmatter.ts";
@@ -28,6 +29,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
     readInlineConfig(startup),
     ...places.managedFiles.map((file) => readConfig(startup, file)),
   ];
+  for (const folder of places.configFolders) checkAgents(startup, folder, readFrontmatter);
   const skillPaths = configs.findLast((config) => config.skillPaths)?.skillPaths ?? [];
   const skills = findSkills(startup, places, skillPaths, readFrontmatter);
   return startup.entries([...skills, ...configs.flatMap(({ commands }) => commands)], lastOfEachName);

@@ -1,12 +1,15 @@
 import { type Dialect, GRAY_MATTER, type Markdown, readMarkdown } from "../../discovery/frontmatter.ts";
 import type { Scan } from "../../discovery/scan.ts";
+import { parseJson } from "../../discovery/settings.ts";
 import type { Item } from "../../discovery/walk.ts";
 
 /** With a `fault`, the file counts as having no frontmatter. Undefined if it is dropped, which is recorded. */
 export type ReadFrontmatter = (file: Item) => Markdown | undefined;
 
 /** Any white space may end the opening fence, such as the CR CR LF of a file that was converted twice. */
-const DIALECT: Dialect = { ...GRAY_MATTER, open: /^---[^\S\n]*(?:(?:ya?ml|json)[^\S\n]*)?\n/i };
+const DIALECT: Dialect = { ...GRAY_MATTER, open: /^---[^\S\n]*(?:ya?ml[^\S\n]*)?\n/i };
+
+const JSON_DIALECT: Dialect = { ...GRAY_MATTER, open: /^---[^\S\n]*json[^\S\n]*\n/i, parse: parseJson };
 
 /** The second try is stricter about the fences than the first. */
 const REPAIRED: Dialect = {
@@ -24,6 +27,8 @@ export function frontmatterReader(scan: Scan): ReadFrontmatter {
   const failedBefore = new Set<string>();
   return (file) => {
     const first = readMarkdown(scan, file, DIALECT);
+    if (first && first.frontmatter === undefined && JSON_DIALECT.open.test(first.body))
+      return readMarkdown(scan, file, JSON_DIALECT);
     if (!first?.fault) return first;
     const block = first.frontmatter?.replace(/\r$/, "") ?? "";
     if (repair(block) === block) return first;
@@ -58,4 +63,9 @@ function repair(block: string): string {
       return value.includes(":") && !/^["']/.test(value) ? `${key}: |-\n  ${value}` : line;
     })
     .join("\n");
+}
+
+export function lineOfKey({ frontmatter = "" }: Markdown, key: string): number | undefined {
+  const index = frontmatter.split("\n").findIndex((line) => line.startsWith(key));
+  return index === -1 ? undefined : index + 2;
 }

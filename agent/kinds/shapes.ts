@@ -1,5 +1,5 @@
-// Claude Code checks its files against schemas, and ignores a whole file for one wrong field.
-import { type Fields, isFields } from "../../discovery/values.ts";
+// Agents check their files against schemas, and refuse a whole file for one wrong field.
+import { type Fields, isFields } from "../discovery/values.ts";
 
 export type Shape = (value: unknown) => boolean;
 export type Shapes = Readonly<Record<string, Shape>>;
@@ -28,6 +28,10 @@ export const mapOf =
   (item: Shape): Shape =>
   (value) =>
     isFields(value) && Object.values(value).every(item);
+
+/** One shape for several keys, which are separated by spaces. */
+export const each = (shape: Shape, keys: string): Shapes =>
+  Object.fromEntries(keys.split(" ").map((key) => [key, shape]));
 
 export function object(shapes: Shapes, ...required: string[]): Shape {
   return (value) => isFields(value) && required.every((key) => key in value) && !wrongField(value, shapes);
