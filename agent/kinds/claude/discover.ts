@@ -7,7 +7,7 @@ import type { Entry, Launch } from "../kind.ts";
 import { BUILTIN_NAMES, BUILTIN_VARIABLES, disabledBuiltins, workflowSwitch } from "./builtin-switches.ts";
 import { type Candidate, oncePerFile } from "./candidate.ts";
 import { commandsIn } from "./commands.ts";
-import { foldersOf, scopeOf } from "./folders.ts";
+import { explainUnread, foldersOf, scopeOf } from "./folders.ts";
 import { nameEntries } from "./names.ts";
 import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
@@ -44,6 +44,7 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
     return scan.skip(launch.cwd, "disabled", "--safe-mode or CLAUDE_CODE_SAFE_MODE is set") ?? [];
   }
 
+  explainUnread(setup, scan);
   const accepted = (candidates: Candidate[]): Candidate[] => withoutRefused(candidates, scan);
   const found = readSkillFolders(setup, scan);
   const skills = accepted(found.skills);

@@ -7,6 +7,12 @@ import { isYes, type Setup } from "./setup.ts";
 
 export type Part = "skills" | "commands" | "workflows";
 
+const UNREAD = Object.entries({
+  ".agents/skills": "Claude Code reads these only through links in .claude/skills",
+  ".claude/command": "the folder's name must be commands",
+  ".claude/skill": "the folder's name must be skills",
+});
+
 export interface Folder {
   item: Item;
   origin: "managed" | "user" | "project" | "added";
@@ -28,6 +34,15 @@ export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
   const project = at("project", projectFolders(part, setup));
   if (part === "workflows") return [...project, ...user];
   return [...at("managed", [setup.managed]), ...user, ...project, ...at("added", setup.addedFolders)];
+}
+
+/** Places where people expect Claude Code to look. */
+export function explainUnread({ cwd, home, repository }: Setup, scan: Scan): void {
+  for (const owner of new Set([repository?.root ?? cwd, home])) {
+    for (const [name, detail] of UNREAD) {
+      if (existsSync(`${owner}/${name}`)) scan.skip(`${owner}/${name}`, "ignored", detail);
+    }
+  }
 }
 
 export function scopeOf({ origin }: Folder): "user" | "project" {
