@@ -1,3 +1,4 @@
+import { keepHeapSmall } from "../host/heap.ts";
 import { serve } from "../host/serve.ts";
 import { log } from "../log.ts";
 import { createPanes } from "../panes/index.ts";
@@ -12,6 +13,7 @@ export async function connect({ supervised }: { supervised?: boolean }): Promise
     // After a `join` elsewhere this process is still on the old relay, and the setting is meant for the new one.
     return { ...config, allow_run: config.allow_run && config.relay?.url === enrolment.url };
   };
+  keepHeapSmall();
   const reason = await serve({ panes: createPanes(), settings }, enrolment, stopRequested());
   if (reason === undefined) return;
   // systemd and launchd restart a service that fails.

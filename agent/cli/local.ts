@@ -1,4 +1,5 @@
 import type { Host } from "../host/handler.ts";
+import { keepHeapSmall } from "../host/heap.ts";
 import { serve } from "../host/serve.ts";
 import { callHub } from "../link/hub-client.ts";
 import { type LocalRelay, startLocalRelay } from "../local/relay.ts";
@@ -19,6 +20,7 @@ interface LocalOptions extends JsonOption {
 
 export async function local(options: LocalOptions): Promise<void> {
   checkKind(options.agent);
+  keepHeapSmall();
   const stop = stopRequested();
   const host: Host = {
     panes: createPanes({ here: { kind: options.agent, cwd: process.cwd() } }),
