@@ -4,10 +4,10 @@ import type { Command, Listing, Surface } from "../../shared/listing.ts";
 import { realPath } from "../discovery/paths.ts";
 import type { Skipped } from "../discovery/scan.ts";
 import type { Launch } from "../kinds/kind.ts";
-import { type Found, listNative } from "../listing/native.ts";
+import { type Found, listKind } from "../listing/found.ts";
 import { paneSurface, toListing } from "../listing/reply.ts";
 import { UserError } from "../user-error.ts";
-import { checkKind } from "./kind.ts";
+import { loadKind } from "./kind.ts";
 import { type JsonOption, print, table } from "./output.ts";
 import { skippedLines } from "./skipped.ts";
 
@@ -19,9 +19,9 @@ interface ListOptions extends JsonOption {
 
 export async function list(folder: string, agentArgs: string[], options: ListOptions): Promise<void> {
   const { agent, surface, explain } = options;
-  checkKind(agent);
+  const kind = await loadKind(agent);
   const launch = { cwd: existingFolder(folder), args: agentArgs, env: process.env };
-  const found = surface === "runner" ? await runnerSurface(agent, launch) : paneSurface(listNative(agent, launch));
+  const found = surface === "runner" ? await runnerSurface(agent, launch) : paneSurface(listKind(kind, launch));
   const listing = toListing("here", agent, found, Number.POSITIVE_INFINITY);
   print(options, explain ? { ...listing, skipped: found.skipped } : listing, () => [
     ...describeListing(listing),

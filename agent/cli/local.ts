@@ -8,7 +8,7 @@ import { createPanes } from "../panes/index.ts";
 import { readConfig } from "../state/config.ts";
 import { readLocalState } from "../state/local.ts";
 import { UserError } from "../user-error.ts";
-import { checkKind } from "./kind.ts";
+import { loadKind } from "./kind.ts";
 import { type JsonOption, print } from "./output.ts";
 import { stopRequested } from "./signals.ts";
 
@@ -19,7 +19,7 @@ interface LocalOptions extends JsonOption {
 }
 
 export async function local(options: LocalOptions): Promise<void> {
-  checkKind(options.agent);
+  await loadKind(options.agent);
   keepHeapSmall();
   const stop = stopRequested();
   const host: Host = {

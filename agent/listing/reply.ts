@@ -1,6 +1,6 @@
 import type { Command, Listing } from "../../shared/listing.ts";
 import type { Entry } from "../kinds/kind.ts";
-import type { Found } from "./native.ts";
+import type { Found } from "./found.ts";
 
 /** The longest description that the Agent Skills format allows. */
 const MAX_DESCRIPTION_LENGTH = 1_024;

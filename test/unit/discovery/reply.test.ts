@@ -109,6 +109,6 @@ test("discovery that fails as a whole gives an empty list, and a log line that q
   onTestFinished(() => void vi.restoreAllMocks());
 
   expect(reply(launchWith({})).commands).toEqual([]);
-  expect(stderr.mock.calls.join()).toMatch(/discovery failed.*SyntaxError/);
+  expect(stderr.mock.calls.join()).toMatch(/discovery_failed.*SyntaxError/);
   expect(stderr.mock.calls.join()).not.toContain("secret");
 });

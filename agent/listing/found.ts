@@ -1,0 +1,49 @@
+import { firstOfEachName } from "../discovery/names.ts";
+import { Scan, type Skipped } from "../discovery/scan.ts";
+import type { Builtin, Entry, Kind, Launch } from "../kinds/kind.ts";
+import { log } from "../log.ts";
+import { sortEntries } from "./order.ts";
+import { worksAfterSlash } from "./reply.ts";
+
+export interface Found {
+  entries: Entry[];
+  skipped: Skipped[];
+  /** Discovery reached one of its limits, so entries may be missing. */
+  cut: boolean;
+}
+
+/** The agent's own commands, in display order, with those that only the runner can use. */
+export function listKind(kind: Kind, launch: Launch): Found {
+  const scan = new Scan();
+  try {
+    const entries = sortEntries(withBuiltins(kind, kind.discover(launch, scan), scan));
+    return { entries, skipped: scan.skipped, cut: scan.cut };
+  } catch (error) {
+    // The message could quote a user's file, so the log gets only the type.
+    log("discovery_failed", { kind: kind.name, error: error instanceof Error ? error.name : typeof error });
+    scan.skip(launch.cwd, "broken", `discovery failed: ${String(error)}`);
+    return { entries: [], skipped: scan.skipped, cut: false };
+  }
+}
+
+/** A file replaces the built-in of its name, or takes over an alias, once the agent has loaded it. */
+function withBuiltins(kind: Kind, discovered: Entry[], scan: Scan): Entry[] {
+  const working = discovered.filter(worksAfterSlash);
+  const taken = new Set(working.map(({ name }) => name));
+  for (const { aliases = [] } of working) for (const alias of aliases) taken.add(alias);
+  const builtins = kind.builtins.commands
+    .filter(({ name, omitted }) => !omitted && !scan.disabledBuiltins.has(name))
+    .map((builtin) => builtinEntry(builtin, taken));
+  const others = discovered.filter((entry) => !worksAfterSlash(entry));
+  return firstOfEachName(scan, [...working, ...builtins, ...others], ({ name, trigger }) =>
+    trigger ? `${trigger} ${name}` : name,
+  );
+}
+
+function builtinEntry({ name, description, argument_hint, aliases, interactive }: Builtin, taken: Set<string>): Entry {
+  const entry: Entry = { name, description, argument_hint, source: "builtin" };
+  const free = aliases?.filter((alias) => !taken.has(alias));
+  if (free?.length) entry.aliases = free;
+  if (interactive) entry.interactive = true;
+  return entry;
+}
