@@ -7,19 +7,20 @@ import { discovery } from "./discovery.ts";
 import { memory } from "./memory.ts";
 import { measurePage } from "./page.ts";
 import { herdr, running, tmux } from "./panes.ts";
+import { reconnect } from "./reconnect.ts";
 import { relay } from "./relay.ts";
 import { report } from "./report.ts";
 import { request } from "./request.ts";
 import { startup } from "./startup.ts";
 
 async function page() {
-  const { toPaint, work, commands, browser } = await measurePage();
+  const { toPaint, cpu, commands, browser } = await measurePage();
   report(`keystroke to paint, ${commands} commands, median`, toPaint.p50, " ms", { atMost: 16, note: browser });
   report("the same, 95th percentile", toPaint.p95, " ms");
-  report("the same, without the wait for a frame", work.p95, " ms");
+  report("the page's own work for it, 95th percentile", cpu.p95, " ms", { atMost: 16 });
 }
 
-const SECTIONS = { discovery, request, relay, startup, memory, tmux, herdr, running, page };
+const SECTIONS = { discovery, request, relay, reconnect, startup, memory, tmux, herdr, running, page };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 if (!chosen.every((name) => name in SECTIONS)) throw new Error(`The sections are ${Object.keys(SECTIONS).join(", ")}.`);

@@ -2,7 +2,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { Link } from "../../agent/link/link.ts";
 import { startWorkerd } from "../../agent/local/workerd.ts";
 import { tempFolder } from "../support/files.ts";
 import { sender } from "./http.ts";
@@ -33,14 +32,8 @@ export async function relay(onEnd) {
 
 async function startOurs(reply, onEnd) {
   const hub = await startHub(onEnd);
-  const stop = new AbortController();
-  onEnd(() => stop.abort());
-  await new Promise((onWelcome) => {
-    const respond = async ({ id }) => ({ id, status: 200, gzipped: false, body: reply() });
-    new Link({ url: hub.url, token: hub.enrolment.host_token }, { canRun: () => false, respond, onWelcome }).run(
-      stop.signal,
-    );
-  });
+  const respond = async ({ id }) => ({ id, status: 200, gzipped: false, body: reply() });
+  await new Promise((onWelcome) => hub.connect({ respond, onWelcome }));
   return hub;
 }
 

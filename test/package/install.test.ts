@@ -80,7 +80,11 @@ test("plain wrangler: a dry run, and `wrangler dev` with an owner's link", async
   const wrangler = [process.execPath, "node_modules/wrangler/bin/wrangler.js"];
   const options = { cwd: checkout, env: { ...env, XDG_CONFIG_HOME: tempFolder(onTestFinished) } };
   expect(
-    execFileSync(wrangler[0], [wrangler[1], "deploy", "--dry-run"], { ...options, encoding: "utf8", stdio: "pipe" }),
+    execFileSync(wrangler[0], [wrangler[1], "deploy", "--dry-run", "--secrets-file", ".dev.vars"], {
+      ...options,
+      encoding: "utf8",
+      stdio: "pipe",
+    }),
   ).toContain("env.HUB (Hub)");
 
   const address = ["--ip", "127.0.0.1", "--port", "0", "--inspector-port", "0"];
