@@ -34,6 +34,11 @@ const KIT = { "home/.claude/skills/kit/.claude-plugin/plugin.json": { json: { na
 const EXAMPLES = {
   claude: [
     [
+      "a folder that it does not read",
+      { "project/.claude/command/a.md": "Mine" },
+      "project/.claude/command\n  ignored: the folder's name must be commands",
+    ],
+    [
       "the entry that shadows a file",
       { "project/.claude/commands/a.md": "Mine", "home/.claude/skills/a/SKILL.md": skill("a") },
       "project/.claude/commands/a.md\n  shadowed: /a is home/.claude/skills/a/SKILL.md",
