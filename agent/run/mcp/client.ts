@@ -5,7 +5,7 @@ import type { McpServer } from "../../state/config.ts";
 import { ServerProcess } from "./server-process.ts";
 
 /** Leaves the rest of a listing's 10 seconds for the disk and the link. */
-const DEADLINE_MS = 7_000;
+export const DEADLINE_MS = 7_000;
 const GOODBYE_MS = 1_000;
 
 /** The SDK follows the pages, up to 64 of them. */

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { DEADLINE_MS } from "../../../agent/run/mcp/client.ts";
 import { everythingOverHttp, everythingOverStdio, scriptedServer } from "../../support/mcp-servers.ts";
 import { PATIENCE, refusal, testHost } from "./host.ts";
 
@@ -15,11 +16,21 @@ const offering = (label, ...list) =>
   });
 const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim());
 
+/** So that the machine's speed decides nothing. The test of dead servers keeps the real deadline. */
+function liftDeadline() {
+  const schedule = setTimeout;
+  const spy = vi
+    .spyOn(globalThis, "setTimeout")
+    .mockImplementation((task, ms, ...args) => schedule(task, ms === DEADLINE_MS ? 3_600_000 : ms, ...args));
+  onTestFinished(() => spy.mockRestore());
+}
+
 describe.each([
   ["stdio", everythingOverStdio],
   ["streamable HTTP", everythingOverHttp],
-  // On a crowded machine, the server may need more than its 7 seconds to start.
-])("the reference server over %s", { timeout: 90_000, retry: 2 }, (_, start) => {
+])("the reference server over %s", { timeout: 90_000 }, (_, start) => {
+  beforeEach(liftDeadline);
+
   test("has its prompts listed and sent", async () => {
     const host = testHost({}, { mcp_servers: { everything: await start(onTestFinished) } });
     expect(prompts(await host.list())).toContainEqual(
@@ -110,6 +121,7 @@ test("a dialogue keeps its roles, and a prompt that cannot be typed fails", asyn
 });
 
 test("a server that has not answered holds up no other run", async () => {
+  liftDeadline();
   const answer = Promise.withResolvers();
   const mcp_servers = {
     quick: await offering("quick", "ready"),
