@@ -11,7 +11,7 @@ import { settled, watch } from "./view.ts";
 
 export type { Submission };
 
-/** After this long no Enter is pressed, so that the answer arrives within the request's deadline. */
+/** After this long no Enter is pressed, so that a request which did not wait is answered within its deadline. */
 const TYPING_MS = 18_000;
 /** A screen may be caught in the middle of a redraw. */
 const REDRAW_MS = 1_000;

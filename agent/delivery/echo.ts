@@ -23,6 +23,10 @@ export function hasDraft(composer: Composer): boolean {
   return composer.lines.length > 1 || shownIn(composer) !== "";
 }
 
+export function beginsWith(composer: Composer, text: string): boolean {
+  return visible(text) !== "" && shownIn(composer).startsWith(visible(text));
+}
+
 /** Undefined unless the composer ends in `pastes`, each of them either spelt out or folded into a marker. */
 export function findEcho(composer: Composer, pastes: string[], foldMarker: RegExp): Echo | undefined {
   const endsInMarker = new RegExp(`(?:${foldMarker.source})$`);

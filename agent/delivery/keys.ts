@@ -1,10 +1,11 @@
-// Answering a dialog on purpose.
+// Answering a dialog, or clearing a draft, on purpose.
 import { ApiError } from "../../shared/errors.ts";
 import type { Key, ScreenReply } from "../../shared/running.ts";
 import type { Pane } from "../panes/pane.ts";
 import { hasDraft } from "./echo.ts";
 import { withKeyboard } from "./keyboard.ts";
 import { requireKind } from "./refusals.ts";
+import type { Reading } from "./tui.ts";
 import { look, settled, type View, watch } from "./view.ts";
 
 /** A key may change nothing, such as Up on the first option. */
@@ -27,16 +28,26 @@ export async function pressKey(
   requireSeen(before, key, revision);
 
   return withKeyboard(pane, async (keyboard) => {
-    await keyboard.press(key);
-    const seen = before.reading.state === "dialog" ? "revision" : "text";
-    await watch(pane, REACTION_MS, ({ reply }) => reply[seen] !== before.reply[seen]);
+    async function press(changing: "revision" | "text"): Promise<View> {
+      await keyboard.press(key);
+      return watch(pane, REACTION_MS, ({ reply }) => reply[changing] !== before.reply[changing]);
+    }
+
+    const { reply } = await press(before.reading.state === "dialog" ? "revision" : "text");
+    // It takes a second Esc to clear a draft, sooner than a phone could ask for it.
+    if (isIdleDraft(before.reading) && reply.revision === revision) await press("revision");
     return (await settled(pane)).reply;
   });
 }
 
+function isIdleDraft(reading: Reading): boolean {
+  return reading.state === "composer" && !reading.busy && hasDraft(reading);
+}
+
 function requireSeen({ reading, reply }: View, key: Key, revision: string | undefined): void {
   if (key === "esc") {
-    if (reading.state !== "composer" || reading.busy || !hasDraft(reading) || revision === reply.revision) return;
+    const couldClear = isIdleDraft(reading) || reading.state === "shell";
+    if (!couldClear || revision === reply.revision) return;
     throw new ApiError(
       "draft_present",
       "Esc could clear the draft in the agent's prompt. Read the screen, and send its revision.",

@@ -26,10 +26,7 @@ export function refusalFor(reading: Reading, isQueued: boolean): ApiError | unde
       return new ApiError("screen_unrecognized", "The agent's prompt is not on the screen. Look at it, or press Esc.");
     case "composer":
       if (hasDraft(reading)) {
-        return new ApiError(
-          "draft_present",
-          "Someone has a draft in the agent's prompt. Send or clear it at the desk.",
-        );
+        return new ApiError("draft_present", "Someone has a draft in the agent's prompt. Send or clear it first.");
       }
       return reading.busy && !isQueued ? busyRefusal() : undefined;
   }

@@ -24,7 +24,13 @@ export interface Dialog {
   rows: Row[];
 }
 
-export type Reading = Composer | Dialog | { state: "shell" } | { state: "unrecognized" };
+/** The composer while it takes a shell command. */
+export interface Shell {
+  state: "shell";
+  rows: Row[];
+}
+
+export type Reading = Composer | Dialog | Shell | { state: "unrecognized" };
 
 /** How one command is typed. */
 export interface Manner {

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { Entry } from "../kinds/kind.ts";
 import type { Pane } from "../panes/pane.ts";
-import { type Echo, findEcho, isLong, shownIn } from "./echo.ts";
+import { beginsWith, type Echo, findEcho, isLong, shownIn } from "./echo.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { busyRefusal, refusalFor } from "./refusals.ts";
 import type { Composer, Reading, Tui } from "./tui.ts";
@@ -56,9 +56,12 @@ export class Typist {
     if (args) await this.writeText(args);
   }
 
-  /** A space closes the popup for `@file`, and disarms a last backslash (a newline) and a lone `?` or digit (shortcuts). */
+  /**
+   * A space closes the popup for `@file` or `:emoji`, and disarms a last backslash (a newline) and a lone `?` or digit
+   * (shortcuts).
+   */
   writeText(text: string): Promise<void> {
-    return this.#write(text.length === 1 || /[@$/]|\\$/.test(lastWordOf(text)) ? `${text} ` : text);
+    return this.#write(text.length === 1 || /[@$/]|^:|\\$/.test(lastWordOf(text)) ? `${text} ` : text);
   }
 
   /** Presses Enter once, and waits for the agent to take the text. */
@@ -74,9 +77,14 @@ export class Typist {
     await this.#requireTime();
 
     await this.#keyboard.press("enter");
-    const { reading } = await watch(this.#pane, ECHO_MS, (view) => !this.#isOurs(view.reading));
-    if (this.#isOurs(reading)) {
-      throw await this.#giveUp(new ApiError("pane_not_ready", "The agent did not take the text on Enter."));
+    const { reading } = await watch(this.#pane, ECHO_MS, (view) => !this.#isUnsent(view.reading));
+    if (this.#isUnsent(reading)) {
+      // An agent that was only stuck takes the Enter before the backspaces, so an empty composer proves nothing.
+      await this.#erase();
+      throw new ApiError(
+        "pane_not_ready",
+        "The agent did not take the text on Enter, but may yet run it. Look at its screen.",
+      );
     }
     this.#pastes = [];
   }
@@ -125,6 +133,13 @@ export class Typist {
     return this.#echoIn(reading, pastes)?.before === "";
   }
 
+  /** A popup that the screen's reader does not know may have spent the Enter on completing the last word. */
+  #isUnsent(reading: Reading): boolean {
+    const text = this.#pastes.join("").trimEnd();
+    const stem = text.slice(0, -lastWordOf(text).length);
+    return this.#isOurs(reading) || (reading.state === "composer" && beginsWith(reading, stem));
+  }
+
   async #giveUp({ code, message }: ApiError): Promise<ApiError> {
     const isErased = await this.#erase();
     return new ApiError(
@@ -160,7 +175,7 @@ function pastesOf(text: string, { cutPastesAt, foldLength = 0 }: Tui): string[] 
   // Folded text cannot scroll out of sight, and one backspace removes it.
   if (isLong(text) && /\s\S/.test(text)) return [text.padEnd(foldLength)];
   // A paste that names a file is turned into an attachment. Two halves of the name are not.
-  return text.split(/(?<=\w)(?=\w ?$)/);
+  return text.split(/(?<=\w)(?=\w["']? ?$)/);
 }
 
 /** A popup cuts a long title short. */

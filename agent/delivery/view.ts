@@ -62,6 +62,7 @@ export function settled(pane: Pane, status?: PaneStatus): Promise<View> {
 /** What a key could answer or destroy. */
 function atStake(reading: Reading): string[] {
   if (reading.state === "dialog") return reading.rows.map(fingerprint);
+  if (reading.state === "shell") return [textOf(reading.rows)];
   return reading.state === "composer" && hasDraft(reading) ? [shownIn(reading), `${reading.busy}`] : [];
 }
 

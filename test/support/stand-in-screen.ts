@@ -15,6 +15,7 @@ export function standInScreen(record, width = () => 120) {
   let pastes = 0;
   let choice: number | undefined;
   let isWorking = false;
+  let clearsOnEsc = false;
 
   function say(line) {
     history.push(line.split("\n")[0].slice(0, width() - 4));
@@ -52,6 +53,8 @@ export function standInScreen(record, width = () => 120) {
 
   /** `key` is one of slashwire's key names, or a character. */
   function press(key) {
+    if (key === "esc" && clearsOnEsc) draft = [];
+    clearsOnEsc = key === "esc" && choice === undefined && !isWorking && draft.length > 0;
     if (choice !== undefined) {
       if (key === "up" || key === "down") choice = (choice + (key === "up" ? 2 : 1)) % CHOICES.length;
       else if (key === "enter") answer(CHOICES[choice]);
@@ -68,7 +71,7 @@ export function standInScreen(record, width = () => 120) {
     const rows = text.split("\n").flatMap((line) => line.match(new RegExp(`.{1,${width() - 4}}`, "gu")) ?? [""]);
     // Claude Code colours the name of a command that it knows. This one knows them all.
     const typed = rows.join("\n  ").replace(/^\/\S+/, "\x1b[34m$&\x1b[39m");
-    const footer = isWorking ? "esc to interrupt" : "? for shortcuts";
+    const footer = isWorking ? "esc to interrupt" : clearsOnEsc ? "esc again to clear" : "? for shortcuts";
     return [rule, `❯\u00a0${typed}\x1b[7m \x1b[0m`, rule, `  ⏸ manual mode on · ${footer}`];
   }
 

@@ -30,7 +30,7 @@ function read(rows: Row[]): Reading {
   const scrolled = SCROLLED.test(frame?.above.at(-1)?.text ?? "");
   if (!frame || !first || !(scrolled || /^[❯!](\u00a0|\s*$)/.test(first.text))) return readDialog(rows);
   if (frame.below.some(({ text }) => text.startsWith("▔"))) return readDialog(frame.below);
-  if (first.text.startsWith("!")) return { state: "shell" };
+  if (first.text.startsWith("!")) return { state: "shell", rows: frame.inside };
   // During a history search the composer shows the match, and keys go to the footer.
   if (/^ *(search prompts|no matching prompt):/m.test(textOf(frame.below))) return { state: "unrecognized" };
 

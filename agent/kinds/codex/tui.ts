@@ -57,10 +57,10 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
   const needsAnswer = /^\[ . \] Action Required/.test(title) || below.some(offersChoice) || rows.some(isInWindow);
   if (start < 0 || needsAnswer || cursorVisible === false) return readDialog(rows, needsAnswer);
   if (ELSEWHERE.test(textOf(below))) return { state: "unrecognized" };
-  if (rows[start]?.text.startsWith("!")) return { state: "shell" };
+  const box = rows.slice(start, end < 0 ? undefined : end);
+  if (rows[start]?.text.startsWith("!")) return { state: "shell", rows: box };
 
   const above = rows.slice(0, start - 1);
-  const box = rows.slice(start, end < 0 ? undefined : end);
   const isPadding = (row: Row, index: number): boolean => index === box.length - 1 && isBlank(row);
   const lines = typedLines(
     box.filter((row, index) => !isPadding(row, index)),

@@ -35,7 +35,7 @@ function read(rows: Row[], { title }: Screen): Reading {
   const frame = [lastFrame(rows, /^▄▄/, /^▀▀/), lastFrame(rows, RULE)].find(hasCursor);
   if (!frame || title.startsWith("✋")) return readDialog(rows);
   const mark = frame.inside[0]?.text.trim()[0];
-  if (mark === "!") return { state: "shell" };
+  if (mark === "!") return { state: "shell", rows: frame.inside };
   if (mark !== ">" && mark !== "*") return { state: "unrecognized" };
 
   const lines = frame.inside.map(({ text }) => text.slice(MARGIN));

@@ -70,7 +70,7 @@ function readComposer(rows: Row[], bottom: number): Reading {
   const gap = box.findLastIndex(isBlank);
   const caption = box[gap + 1];
   if (!caption || gap < 2) return { state: "unrecognized" };
-  if (caption.text.trim() === "Shell") return { state: "shell" };
+  if (caption.text.trim() === "Shell") return { state: "shell", rows: box };
 
   const typed = box.slice(1, gap);
   return {

@@ -24,7 +24,7 @@ function read(rows: Row[]): Reading {
   if (!frame || frame.inside.length === 0 || frame.inside.some(isStyled)) return readDialog(rows);
 
   const lines = frame.inside.map(({ text }) => text);
-  if (lines.join("").trimStart().startsWith("!")) return { state: "shell" };
+  if (lines.join("").trimStart().startsWith("!")) return { state: "shell", rows: frame.inside };
   const popup = /^ *→ (\S+)/m.exec(textOf(frame.below))?.[1];
   return { state: "composer", lines, busy: /[\u2800-\u28ff]/.test(frame.above.at(-1)?.text ?? ""), popup };
 }

@@ -14,6 +14,7 @@ const AWKWARD = {
   "10,000 characters": words(1_250),
   "a last backslash": "see C:\\",
   "a last mention": "ask @not",
+  "an emoji's name": "nice :tada",
   "a file's name": "notes.md",
   "a picture's name": "shot.png",
   "a picture's path on a line": "Look at\n{project}/shot.png\nand then\n{project}/shot.png",
@@ -69,6 +70,10 @@ export function commandTests(desk) {
   test.each(Object.entries({ ...LONG, ...AWKWARD }))("arguments with %s arrive whole, as a command", (_, args) =>
     runNative(args.replaceAll("{project}", desk.agent.project)),
   );
+
+  // Not as arguments, from which pi itself drops the quotes.
+  test("a prompt that is a picture's name in quotes stays text", () =>
+    desk.turn(() => desk.prompt('"shot.png"'), '"shot.png"'));
 
   test("a skill's long arguments arrive whole", () => runSkill("audit", words(200)));
 

@@ -137,7 +137,6 @@ export function stateTests(desk) {
       await desk.agent.waitFor("❯\u00a0Take your time");
       await desk.refuses(() => desk.prompt("Do this instead"), 409, "draft_present");
       expect(await desk.press("esc", (await desk.screen()).revision)).toMatchObject({ status: 200 });
-      desk.agent.pane.keys("C-u");
       await desk.agent.waitFor(/^❯\s*$/m);
     }
     await desk.turn(() => desk.prompt("Do this instead"), "Do this instead");

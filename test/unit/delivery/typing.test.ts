@@ -52,21 +52,26 @@ describe("what is typed", () => {
     expect(events).toEqual([{ submitted: `/deploy ${args}` }]);
   });
 
-  test.each(["see C:\\", "ask @not", "?"])("ends in a space after %j, which Enter would act on", async (text) => {
-    const { prompt, sent } = standIn();
-    await prompt(text);
-    expect(sent.join("")).toBe(`${text} enter`);
-  });
-
-  test.each(["notes.md", `${"deep/".repeat(40)}notes.md`, "Look at\n/a/b.png\nand /a/c.JPEG /a/d.gif\nagain"])(
-    "never holds a whole file's name in one paste: %j",
+  test.each(["see C:\\", "ask @not", "nice :tada", "?"])(
+    "ends in a space after %j, which Enter would act on",
     async (text) => {
-      const { prompt, sent, events } = standIn();
+      const { prompt, sent } = standIn();
       await prompt(text);
-      expect(sent.join("|")).not.toMatch(/\.(md|png|jpeg|gif)/i);
-      expect(events).toEqual([{ submitted: text }]);
+      expect(sent.join("")).toBe(`${text} enter`);
     },
   );
+
+  test.each([
+    "notes.md",
+    '"shot.png"',
+    `${"deep/".repeat(40)}notes.md`,
+    "Look at\n/a/b.png\nand /a/c.JPEG /a/d.gif\nagain",
+  ])("never holds a whole file's name in one paste: %j", async (text) => {
+    const { prompt, sent, events } = standIn();
+    await prompt(text);
+    expect(sent.join("|")).not.toMatch(/\.(md|png|jpeg|gif)/i);
+    expect(events).toEqual([{ submitted: text }]);
+  });
 
   test("starts in the first column", async () => {
     const { run, screen, draft } = standIn({ after: (input) => input === " " && drafts.push(draft()) });
@@ -168,6 +173,24 @@ test("Enter is not repeated when the agent ignores it", async () => {
   expect([sent.filter((input) => input === "enter"), await draft()]).toEqual([["enter"], ""]);
 });
 
+test("an Enter that only completed the last word is no success", async () => {
+  const redraw = (ansi) => (sent.includes("enter") ? ansi.replace("wor", "world") : ansi);
+  const { prompt, sent } = standIn({ redraw, drops: (input) => input === "enter" });
+  await expect(prompt("Hello wor")).rejects.toEqual(abandoned("pane_not_ready"));
+  expect(sent.join("")).toBe("Hello worenter");
+});
+
+test("text that a stuck agent runs late is not said to have been removed", async () => {
+  const { prompt, screen, events } = standIn({
+    drops(input) {
+      if (input === "backspace") screen.press("enter");
+      return input === "enter";
+    },
+  });
+  await expect(prompt("Hello")).rejects.toThrow("may yet run it");
+  expect(events).toEqual([{ submitted: "Hello" }]);
+});
+
 test("a write that fails may have typed, unless the terminal refused it", async () => {
   const { prompt, pane } = standIn();
   pane.terminal.paste = () => Promise.reject(new Error("tmux did not answer"));
@@ -214,13 +237,33 @@ describe("a key", () => {
     expect(events).toEqual([{ answer: "No" }]);
   });
 
-  test("Esc needs none, except at a draft, which it could clear", async () => {
-    const { press, pane, screen, sent } = standIn();
+  test("Esc needs none, except at a draft, which it clears", async () => {
+    const { press, pane, screen, sent, draft } = standIn();
     const { revision } = await press("esc");
     screen.paste("mine");
     for (const stale of [undefined, revision])
       await expect(press("esc", stale)).rejects.toEqual(refused("draft_present"));
     await press("esc", (await readScreen(pane)).revision);
-    expect(sent).toEqual(["esc", "esc"]);
+    expect([sent, await draft()]).toEqual([["esc", "esc", "esc"], ""]);
+  });
+
+  test.each([
+    ["the draft has grown", (screen) => screen.paste(" and more")],
+    ["an approval has opened", (screen) => screen.ask()],
+  ])("Esc is not repeated once %s", async (_, change) => {
+    const { press, pane, screen, sent } = standIn({ after: (_, screen) => change(screen) });
+    screen.paste("mine");
+    await press("esc", (await readScreen(pane)).revision);
+    expect(sent).toEqual(["esc"]);
+  });
+
+  test("Esc needs one in shell mode, where a command may be half written", async () => {
+    const { press, pane, screen, sent } = standIn({ redraw: (ansi) => ansi.replace("❯", "!") });
+    const { revision } = await readScreen(pane);
+    screen.paste("make");
+    for (const stale of [undefined, revision])
+      await expect(press("esc", stale)).rejects.toEqual(refused("draft_present"));
+    await press("esc", (await readScreen(pane)).revision);
+    expect(sent).toEqual(["esc"]);
   });
 });
