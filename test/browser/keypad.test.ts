@@ -31,6 +31,31 @@ test("a working agent can be interrupted", async () => {
   await phone.sees("Idle");
 });
 
+test("text in the pane that is in the way can be cleared, but only as it was seen", async () => {
+  const { agent, page, ...phone } = await openShop(openPhone);
+  const clear = phone.button("Clear the pane’s text");
+  agent.pane.type("half a thought");
+  await phone.screen.getByText("half a thought").waitFor();
+  expect(await clear.count()).toBe(0);
+
+  await phone.send("hello");
+  async function typeMore(route) {
+    agent.pane.type(", and more");
+    await eventually(agent.pane.capture).toContain("and more");
+    await route.continue();
+  }
+  await page.route("**/keys", typeMore, { times: 1 });
+  await clear.tap();
+  await phone.sees("Esc could clear the draft");
+  await phone.screen.getByText("half a thought, and more").waitFor();
+  await phone.expectAccessible();
+
+  await clear.tap();
+  await phone.screen.getByText("half a thought").waitFor({ state: "detached" });
+  await phone.button("Send").tap();
+  await eventually(agent.submitted).toEqual(["hello"]);
+});
+
 test("a key meant for a question that has since changed is not pressed, and saying so moves no key", async () => {
   const { agent, page, ...phone } = await openShop(openPhone);
   agent.openApproval();

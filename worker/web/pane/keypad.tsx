@@ -17,12 +17,15 @@ const REACTION_MS = 500;
 interface Props {
   screen: ScreenReply;
   busy: boolean;
+  /** A send was refused because something is typed in the pane. */
+  offersClear: boolean;
   onPress: (key: Key) => void;
 }
 
 /** Every key while a menu or an approval is open. Otherwise a host takes only Esc. */
-export function Keypad({ screen: { status, revision }, busy, onPress }: Props): VNode | null {
-  const seen = useSeen(status === "blocked" ? revision : status);
+export function Keypad({ screen: { status, revision }, busy, offersClear, onPress }: Props): VNode | null {
+  const clears = offersClear && status === "idle";
+  const seen = useSeen(status === "blocked" || clears ? revision : status);
   // Each arrow changes the revision and answers nothing, so arrows need not wait.
   const takes = (key: Key): boolean => !busy && (seen || isArrow(key));
   const button = (key: Key, label: VNode | string): VNode => (
@@ -47,6 +50,7 @@ export function Keypad({ screen: { status, revision }, busy, onPress }: Props): 
       </fieldset>
     );
   }
+  if (clears) return <div class="lone-key">{button("esc", "Clear the pane’s text")}</div>;
   if (status === "working") return <div class="lone-key">{button("esc", "Esc to interrupt")}</div>;
   return status === "unknown" ? <div class="lone-key">{button("esc", "Esc")}</div> : null;
 }

@@ -31,6 +31,11 @@ const ALREADY_SENT: Message = {
   calm: true,
 };
 
+const NOT_CLEARED: Message = {
+  title: "Nothing was cleared",
+  advice: "Only Claude and Gemini let their text be cleared from here. Do it at the desk.",
+};
+
 export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => void }): VNode {
   const screen = useLive(place.api.screen, pauseAfter);
   const draft = useDraft(place.id);
@@ -38,10 +43,15 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   const [busy, setBusy] = useState(false);
   const [message, setMessage] = useState<Message>();
   const [answer, setAnswer] = useState<string>();
+  const [isInTheWay, setInTheWay] = useState(false);
   // Held until a refusal has said that the agent changed, so that no text goes to a new conversation unannounced.
   const heldInstance = useRef<string | undefined>(place.pane.instance);
   const live = screen.failure ? undefined : screen.value;
-  const dismiss = (): void => setMessage(undefined);
+
+  function dismiss(): void {
+    setMessage(undefined);
+    setInTheWay(false);
+  }
 
   function instance(): string {
     heldInstance.current ??= place.pane.instance;
@@ -57,6 +67,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
     } catch (error) {
       const failure = asFailure(error);
       setMessage(wordsFor(failure));
+      setInTheWay(failure.code === "draft_present");
       if (failure.code === "stale_instance") heldInstance.current = undefined;
       if (CHANGED.includes(failure.code)) onChanged();
       screen.reload();
@@ -75,7 +86,9 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   }
 
   async function press(key: Key): Promise<void> {
-    screen.show(await place.api.press({ key, revision: live?.revision, instance: instance() }));
+    const after = await place.api.press({ key, revision: live?.revision, instance: instance() });
+    screen.show(after);
+    if (after.status === "idle" && live?.status === "idle" && after.revision === live.revision) setMessage(NOT_CLEARED);
   }
 
   return (
@@ -115,7 +128,12 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         keys={
           live &&
           answer === undefined && (
-            <Keypad screen={live} busy={busy} onPress={(key) => act(() => press(key), whyNotPressed)} />
+            <Keypad
+              screen={live}
+              busy={busy}
+              offersClear={isInTheWay}
+              onPress={(key) => act(() => press(key), whyNotPressed)}
+            />
           )
         }
       >
