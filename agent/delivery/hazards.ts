@@ -15,7 +15,7 @@ export function vetted(kind: Kind, submission: Submission): Submission {
   const seen = mapText(typed, (text) => text.replace(INVISIBLE, "").trim());
   if (seen.type === "prompt" && !seen.text) throw new ApiError("bad_request", "The prompt is empty.");
 
-  const hazard = commonHazard(kind, seen) ?? kind.tui.hazardIn?.(seen);
+  const hazard = controlHazard(typed) ?? commonHazard(kind, seen) ?? kind.tui.hazardIn?.(seen);
   if (hazard) throw new ApiError("unsafe_text", hazard);
   if (typed.type === "command") requireFittingArguments(kind, typed.entry, typed.args);
   return typed;
@@ -33,12 +33,15 @@ function mapText(submission: Submission, change: (text: string) => string): Subm
     : { ...submission, args: change(submission.args) };
 }
 
-function commonHazard(kind: Kind, submission: Submission): string | undefined {
+function controlHazard(submission: Submission): string | undefined {
   const text = submission.type === "prompt" ? submission.text : submission.entry.name + submission.args;
-  if (CONTROL.test(text))
-    return "The text holds a control character, which the terminal would take for a key. Remove it.";
+  if (!CONTROL.test(text)) return undefined;
+  return "The text holds a control character, which the terminal would take for a key. Remove it.";
+}
 
+function commonHazard(kind: Kind, submission: Submission): string | undefined {
   if (submission.type === "prompt") {
+    const { text } = submission;
     if (text.startsWith("!")) return "A prompt that starts with ! would run in a shell. Put a word in front of it.";
     if (text.startsWith("/")) return "A prompt that starts with / would run as a command. Put a word in front of it.";
     return QUITS.test(text) ? "That word alone would quit the agent. Put it in a sentence." : undefined;

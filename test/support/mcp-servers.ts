@@ -39,7 +39,9 @@ export async function scriptedServer(onEnd, methods) {
     if (request.method !== "POST") return response.writeHead(405).end();
     const { id, method, params = {} } = await json(request);
     if (id === undefined) return response.writeHead(202).end();
-    const result = await { initialize, ...methods }[method](params, request.headers);
+    const answer = { initialize, ...methods }[method];
+    if (!answer) return response.writeHead(500).end(`Cannot serve ${request.url}`);
+    const result = await answer(params, request.headers);
     response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ jsonrpc: "2.0", id, result }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

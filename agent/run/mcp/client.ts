@@ -1,5 +1,11 @@
 // One short conversation with an MCP server. The SDK is heavy, so this module is imported only when one is configured.
-import { Client, type GetPromptResult, type Prompt, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  type GetPromptResult,
+  type Prompt,
+  ProtocolError,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
 import { VERSION } from "../../../shared/version.ts";
 import type { McpServer } from "../../state/config.ts";
 import { ServerProcess } from "./server-process.ts";
@@ -14,7 +20,12 @@ export function listPrompts(server: McpServer): Promise<Prompt[]> {
 }
 
 export function getPrompt(server: McpServer, name: string, args: Record<string, string>): Promise<GetPromptResult> {
-  return converse(server, (client) => client.getPrompt({ name, arguments: args }));
+  return converse(server, (client) => client.getPrompt({ name, arguments: args })).catch((error) => {
+    // This goes to the device. Anything but the server's own refusal may quote a URL that holds a token.
+    throw error instanceof ProtocolError
+      ? error
+      : new Error("the MCP server did not answer. Run `slashwire doctor` on the host");
+  });
 }
 
 async function converse<T>(server: McpServer, ask: (client: Client) => Promise<T>): Promise<T> {

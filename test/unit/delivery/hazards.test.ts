@@ -33,6 +33,7 @@ describe.each(KINDS.map(({ name }) => name))("in %s", (kind) => {
     );
     for (const submission of [prompt, (args) => command(FILE, args)]) {
       expect(controls.filter((char) => verdict(kind, submission(`a${char}b`)) === "typed")).toEqual(["\t", "\n", "\r"]);
+      expect(verdict(kind, submission("a\f\u200b"))).toBe("unsafe_text");
     }
   });
 

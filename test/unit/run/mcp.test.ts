@@ -165,3 +165,11 @@ test("a repository's own MCP configuration is never started", async () => {
   expect(names(await host.list())).toEqual([]);
   expect(existsSync(join(host.root, "started"))).toBe(false);
 });
+
+test("a device is not shown an HTTP error, which may quote the server's secret address", async () => {
+  const server = await scriptedServer(onTestFinished, { "prompts/list": () => ({ prompts: [{ name: "greet" }] }) });
+  const host = testHost({}, { mcp_servers: { scripted: { url: `${server.url}?token=secret` } } });
+  const error = await host.run("greet").catch((failure) => failure);
+  expect(error.message).toMatch(/^Command failed: the MCP server did not answer/);
+  expect(error.message).not.toContain("secret");
+});
