@@ -62,7 +62,13 @@ export function client(url, token) {
   async function request(method, path, body, headers = {}) {
     const response = await fetch(url + path, {
       method,
-      headers: { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }), ...headers },
+      headers: {
+        authorization: `Bearer ${token}`,
+        // workerd drops an idle connection after 5 s, which a busy test could then try to use.
+        connection: "close",
+        ...(body && { "content-type": "application/json" }),
+        ...headers,
+      },
       body: body && JSON.stringify(body),
     });
     return { status: response.status, headers: response.headers, body: await response.json() };
