@@ -1,6 +1,7 @@
 import type { Launch } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
-import { type Found, listNative } from "../listing/native.ts";
+import type { Found } from "../listing/found.ts";
+import { listNative } from "../listing/native.ts";
 import { createPanes } from "../panes/index.ts";
 import { listRunner } from "../run/surface.ts";
 import type { Settings } from "../state/config.ts";

@@ -11,8 +11,9 @@ export function keepHeapSmall(): void {
   let isPaused = false;
   new PerformanceObserver(() => {
     const size = getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")?.space_size ?? 0;
-    if (isPaused === size >= YOUNG_GENERATION_BYTES) return;
-    isPaused = !isPaused;
+    const isFull = size >= YOUNG_GENERATION_BYTES;
+    if (isFull === isPaused) return;
+    isPaused = isFull;
     setFlagsFromString(`--semi-space-growth-factor=${isPaused ? 1 : 2}`);
   }).observe({ type: "gc" });
 }

@@ -8,7 +8,7 @@ import { pi } from "./pi/index.ts";
 export const KINDS: readonly Kind[] = [claude, codex, opencode, gemini, pi];
 
 /** Undefined for an agent that Herdr knows and slashwire does not. */
-export function findKind(name: string): Kind | undefined {
+export function findKind(name: string | undefined): Kind | undefined {
   return KINDS.find((kind) => kind.name === name);
 }
 

@@ -4,7 +4,8 @@ import { definitions } from "../../shared/slash/reserved.ts";
 import { Scan } from "../discovery/scan.ts";
 import type { Entry, Launch } from "../kinds/kind.ts";
 import { findKind } from "../kinds/registry.ts";
-import { type Found, listNative } from "../listing/native.ts";
+import type { Found } from "../listing/found.ts";
+import { listNative } from "../listing/native.ts";
 import type { Settings } from "../state/config.ts";
 import { Names } from "./names.ts";
 import { workspaceCommands } from "./workspace/discover.ts";
@@ -18,7 +19,7 @@ export function readCatalogue(kind: string | undefined, launch: Launch, settings
   const reserved = definitions("runner").map(
     ({ name, description }): Entry => ({ name, description, source: "reserved" }),
   );
-  const native = kind === undefined ? { entries: [], skipped: [], cut: false } : listNative(kind, launch);
+  const native = listNative(kind, launch);
   const scan = new Scan();
   const workspace = workspaceCommands(scan, launch, settings.command_folders, only);
   return {

@@ -1,5 +1,5 @@
 import { MAX_COMMANDS } from "../../shared/limits.ts";
-import type { Found } from "../listing/native.ts";
+import type { Found } from "../listing/found.ts";
 import { toListing } from "../listing/reply.ts";
 import type { Pane } from "../panes/pane.ts";
 import { isWorkspace } from "./workspace/discover.ts";

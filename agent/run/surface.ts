@@ -6,7 +6,7 @@ import { recordShadowed } from "../discovery/names.ts";
 import { Scan } from "../discovery/scan.ts";
 import type { Entry, Kind, Launch } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
-import type { Found } from "../listing/native.ts";
+import type { Found } from "../listing/found.ts";
 import { sortEntries } from "../listing/order.ts";
 import type { Settings } from "../state/config.ts";
 import { type Catalogue, newConversation, readCatalogue } from "./catalogue.ts";

@@ -16,7 +16,7 @@ const ROUNDS = 3;
 
 /**
  * Types into the real page, served by `slashwire local`. In milliseconds: `toPaint` runs from the key event to the end
- * of the frame that shows it, and `work` leaves out the wait for that frame. `cpu` is the processor time of the page's
+ * of the frame that shows it. `cpu` is the processor time of the page's
  * main thread, the measuring included, which a busy machine changes far less.
  */
 export async function measurePage() {
@@ -42,7 +42,6 @@ export async function measurePage() {
       commands,
       keystrokes: samples.length,
       toPaint: spread(samples.map(({ toPaint }) => toPaint)),
-      work: spread(samples.map(({ work }) => work)),
       cpu: spread(samples.map(({ cpu }) => cpu)),
     };
   } finally {
@@ -88,15 +87,13 @@ function timeNextKey() {
   // The window hears of the input after the page has handled it, and rendered.
   const timing = next(window, "input").then(async () => {
     const { timeStamp } = await pressed;
-    const handled = performance.now();
     await new Promise(requestAnimationFrame);
-    const frameBegan = performance.now();
     const { port1, port2 } = new MessageChannel();
     port1.start();
     port2.postMessage(null);
     await next(port1, "message");
     const painted = performance.now();
-    return { toPaint: painted - timeStamp, work: handled - timeStamp + (painted - frameBegan) };
+    return { toPaint: painted - timeStamp };
   });
   return { timing };
 }
