@@ -2,7 +2,7 @@
 import { ApiError } from "../shared/errors.ts";
 import { printable } from "./cli/output.ts";
 import { createProgram } from "./cli/program.ts";
-import { UserError } from "./user-error.ts";
+import { UserError } from "./system/user-error.ts";
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -1,5 +1,4 @@
-import { updateConfig } from "../state/config.ts";
-import { readLocalState, writeLocalState } from "../state/local.ts";
+import { readLocalState, updateConfig, writeLocalState } from "../system/config.ts";
 import { type JsonOption, print } from "./output.ts";
 
 export function allowRun(allow_run: boolean, options: JsonOption): void {

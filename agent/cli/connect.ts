@@ -1,9 +1,9 @@
 import { keepHeapSmall } from "../host/heap.ts";
 import { serve } from "../host/serve.ts";
-import { log } from "../log.ts";
 import { createPanes } from "../panes/index.ts";
-import { readConfig, requireEnrolment, type Settings } from "../state/config.ts";
-import { UserError } from "../user-error.ts";
+import { readConfig, requireEnrolment, type Settings } from "../system/config.ts";
+import { log } from "../system/log.ts";
+import { UserError } from "../system/user-error.ts";
 import { stopRequested } from "./signals.ts";
 
 export async function connect({ supervised }: { supervised?: boolean }): Promise<void> {

@@ -2,11 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import { HUB_ROUTES } from "../../shared/hub-routes.ts";
 import { parseInput } from "../../shared/validate.ts";
-import { checkUpload, ensureSigningSecret, upload } from "../deploy/wrangler.ts";
-import { Unreachable } from "../link/hub-client.ts";
-import { becomeOwner } from "../link/ownership.ts";
-import { newSecret } from "../link/secret.ts";
-import { readConfig } from "../state/config.ts";
+import { Unreachable } from "../host/hub-client.ts";
+import { becomeOwner, newSecret } from "../setup/enrol.ts";
+import { checkUpload, ensureSigningSecret, upload } from "../setup/wrangler.ts";
+import { readConfig } from "../system/config.ts";
 import { type JoinOptions, settle } from "./join.ts";
 import { print } from "./output.ts";
 

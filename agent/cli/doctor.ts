@@ -1,12 +1,10 @@
-import type { Finding } from "../doctor/finding.ts";
-import { checkListers } from "../doctor/listers.ts";
-import { checkPaneSources } from "../doctor/multiplexers.ts";
-import { checkRelay } from "../doctor/relay.ts";
-import { checkFile } from "../doctor/state.ts";
-import { configPath, readConfig } from "../state/config.ts";
-import { localStatePath, readLocalState } from "../state/local.ts";
-import { type JsonOption, print } from "./output.ts";
-import { skippedLines } from "./skipped.ts";
+import type { Finding } from "../setup/doctor/finding.ts";
+import { checkListers } from "../setup/doctor/listers.ts";
+import { checkPaneSources } from "../setup/doctor/multiplexers.ts";
+import { checkRelay } from "../setup/doctor/relay.ts";
+import { checkFile } from "../setup/doctor/state.ts";
+import { configPath, localStatePath, readConfig, readLocalState } from "../system/config.ts";
+import { type JsonOption, print, skippedLines } from "./output.ts";
 
 export async function doctor(options: JsonOption): Promise<void> {
   const config = checkFile(configPath(), readConfig);

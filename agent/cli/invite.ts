@@ -1,5 +1,5 @@
 import { VERSION } from "../../shared/version.ts";
-import { callHub } from "../link/hub-client.ts";
+import { callHub } from "../host/hub-client.ts";
 import { type JsonOption, print } from "./output.ts";
 import { asOwner } from "./owner.ts";
 

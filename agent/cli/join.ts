@@ -1,7 +1,7 @@
-import { callHub } from "../link/hub-client.ts";
-import { becomeOwner } from "../link/ownership.ts";
-import { type Enrolment, readConfig, updateConfig } from "../state/config.ts";
-import { UserError } from "../user-error.ts";
+import { callHub } from "../host/hub-client.ts";
+import { becomeOwner } from "../setup/enrol.ts";
+import { type Enrolment, readConfig, updateConfig } from "../system/config.ts";
+import { UserError } from "../system/user-error.ts";
 import { type JsonOption, print } from "./output.ts";
 
 export interface JoinOptions extends JsonOption {

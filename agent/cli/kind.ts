@@ -1,5 +1,5 @@
 import type { Kind } from "../kinds/kind.ts";
-import { UserError } from "../user-error.ts";
+import { UserError } from "../system/user-error.ts";
 
 /** The kind that `--agent` names. Loading all five through the registry takes longer than a listing. */
 export async function loadKind(name: string): Promise<Kind> {

@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command, Listing, Surface } from "../../shared/listing.ts";
-import { realPath } from "../discovery/paths.ts";
-import type { Skipped } from "../discovery/scan.ts";
-import type { Launch } from "../kinds/kind.ts";
-import { type Found, listKind } from "../listing/found.ts";
-import { paneSurface, toListing } from "../listing/reply.ts";
-import { UserError } from "../user-error.ts";
+import { paneSurface, toListing } from "../commands/formats.ts";
+import { type Found, listKind } from "../commands/native.ts";
+import type { Launch } from "../files/launch.ts";
+import { realPath } from "../files/paths.ts";
+import type { Skipped } from "../files/scan.ts";
+import { UserError } from "../system/user-error.ts";
 import { loadKind } from "./kind.ts";
-import { type JsonOption, print, table } from "./output.ts";
-import { skippedLines } from "./skipped.ts";
+import { type JsonOption, print, skippedLines, table } from "./output.ts";
 
 interface ListOptions extends JsonOption {
   agent: string;
@@ -43,8 +42,8 @@ function existingFolder(folder: string): string {
 /** The runner brings in the host's configuration and the MCP client, which a plain listing does without. */
 async function runnerSurface(kind: string, launch: Launch): Promise<Found> {
   const [{ listRunner }, { readConfig }] = await Promise.all([
-    import("../run/surface.ts"),
-    import("../state/config.ts"),
+    import("../commands/runner.ts"),
+    import("../system/config.ts"),
   ]);
   return listRunner(kind, launch, readConfig());
 }

@@ -1,13 +1,12 @@
 import type { Host } from "../host/handler.ts";
 import { keepHeapSmall } from "../host/heap.ts";
+import { callHub } from "../host/hub-client.ts";
 import { serve } from "../host/serve.ts";
-import { callHub } from "../link/hub-client.ts";
-import { type LocalRelay, startLocalRelay } from "../local/relay.ts";
-import { log } from "../log.ts";
 import { createPanes } from "../panes/index.ts";
-import { readConfig } from "../state/config.ts";
-import { readLocalState } from "../state/local.ts";
-import { UserError } from "../user-error.ts";
+import { type LocalRelay, startLocalRelay } from "../setup/local-relay.ts";
+import { readConfig, readLocalState } from "../system/config.ts";
+import { log } from "../system/log.ts";
+import { UserError } from "../system/user-error.ts";
 import { loadKind } from "./kind.ts";
 import { type JsonOption, print } from "./output.ts";
 import { stopRequested } from "./signals.ts";

@@ -1,3 +1,5 @@
+import type { Skipped } from "../files/scan.ts";
+
 export interface JsonOption {
   json?: boolean;
 }
@@ -23,4 +25,11 @@ export function table(rows: string[][]): string[] {
 /** Names and descriptions come from untrusted files, and must not steer the user's terminal. */
 export function printable(line: string): string {
   return line.replace(/\p{Cc}/gu, "\uFFFD");
+}
+
+export function skippedLines(skipped: Skipped[]): string[] {
+  return skipped.flatMap(({ path, line, reason, detail }) => [
+    line ? `${path}:${line}` : path,
+    `  ${reason}: ${detail}`,
+  ]);
 }

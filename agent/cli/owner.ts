@@ -1,7 +1,6 @@
-import { type Access, Unreachable } from "../link/hub-client.ts";
-import { readConfig } from "../state/config.ts";
-import { readLocalState } from "../state/local.ts";
-import { UserError } from "../user-error.ts";
+import { type Access, Unreachable } from "../host/hub-client.ts";
+import { readConfig, readLocalState } from "../system/config.ts";
+import { UserError } from "../system/user-error.ts";
 
 export interface Owner extends Access {
   /** This machine's name as a host. */

@@ -1,6 +1,6 @@
 import { renderUnicodeCompact } from "uqr";
-import { enrol } from "../link/enrol.ts";
-import { callHub } from "../link/hub-client.ts";
+import { callHub } from "../host/hub-client.ts";
+import { enrol } from "../setup/enrol.ts";
 import { type JsonOption, print } from "./output.ts";
 import { asOwner } from "./owner.ts";
 

@@ -1,4 +1,4 @@
-import { callHub } from "../link/hub-client.ts";
+import { callHub } from "../host/hub-client.ts";
 import { type JsonOption, print } from "./output.ts";
 import { asOwner } from "./owner.ts";
 

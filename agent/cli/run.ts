@@ -1,10 +1,10 @@
 import { parseLine } from "../../shared/slash/line.ts";
+import { serversStopped } from "../commands/mcp/prompts.ts";
 import { createPanes } from "../panes/index.ts";
 import { runCommand } from "../run/command.ts";
-import { serversStopped } from "../run/mcp/prompts.ts";
 import { toRunReply } from "../run/reply.ts";
-import { readConfig } from "../state/config.ts";
-import { UserError } from "../user-error.ts";
+import { readConfig } from "../system/config.ts";
+import { UserError } from "../system/user-error.ts";
 import { type JsonOption, print } from "./output.ts";
 
 /** The user is at this machine and no relay is involved, so `allow_run` does not apply. */

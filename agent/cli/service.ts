@@ -2,11 +2,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { hostJob } from "../service/job.ts";
-import { launchd } from "../service/launchd.ts";
-import { systemd } from "../service/systemd.ts";
-import { requireEnrolment } from "../state/config.ts";
-import { UserError } from "../user-error.ts";
+import { hostJob } from "../setup/service/job.ts";
+import { launchd } from "../setup/service/launchd.ts";
+import { systemd } from "../setup/service/systemd.ts";
+import { requireEnrolment } from "../system/config.ts";
+import { UserError } from "../system/user-error.ts";
 import { type JsonOption, print } from "./output.ts";
 
 export function service(action: "install" | "uninstall", options: JsonOption): void {

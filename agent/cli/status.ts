@@ -1,5 +1,5 @@
 import type { Device, Host } from "../../shared/hub-routes.ts";
-import { callHub } from "../link/hub-client.ts";
+import { callHub } from "../host/hub-client.ts";
 import { type JsonOption, print, table } from "./output.ts";
 import { asOwner } from "./owner.ts";
 

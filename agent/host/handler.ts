@@ -1,6 +1,6 @@
 import type { HOST_ROUTES, InputOf, Operation, OutputOf } from "../../shared/routes.ts";
 import type { Panes } from "../panes/pane.ts";
-import type { Settings } from "../state/config.ts";
+import type { Settings } from "../system/config.ts";
 
 /** What handlers know about this machine. */
 export interface Host {

@@ -1,8 +1,8 @@
 import { DEFAULT_COMMANDS } from "../../shared/limits.ts";
-import { listNative } from "../listing/native.ts";
-import { paneSurface, toListing } from "../listing/reply.ts";
+import { paneSurface, toListing } from "../commands/formats.ts";
+import { listNative } from "../commands/native.ts";
+import { listRunner } from "../commands/runner.ts";
 import { runHandlers } from "../run/handlers.ts";
-import { listRunner } from "../run/surface.ts";
 import type { Handlers, Host } from "./handler.ts";
 
 export function createHandlers(host: Host): Handlers {

@@ -1,10 +1,10 @@
 import { type FSWatcher, watch } from "node:fs";
 import { messageOf } from "../../shared/errors.ts";
-import { Link } from "../link/link.ts";
-import { log } from "../log.ts";
-import type { Enrolment } from "../state/config.ts";
-import { statePath } from "../state/folder.ts";
+import type { Enrolment } from "../system/config.ts";
+import { log } from "../system/log.ts";
+import { statePath } from "../system/state.ts";
 import type { Host } from "./handler.ts";
+import { Link } from "./link.ts";
 import { responder } from "./respond.ts";
 
 const POLL_MS = 5_000;

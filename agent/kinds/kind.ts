@@ -1,6 +1,7 @@
-import type { Command } from "../../shared/listing.ts";
-import type { Tui } from "../delivery/tui.ts";
-import type { Scan } from "../discovery/scan.ts";
+import type { Launch } from "../files/launch.ts";
+import type { Scan } from "../files/scan.ts";
+import type { Entry } from "./entry.ts";
+import type { Tui } from "./tui.ts";
 
 /** All that slashwire knows about one coding agent. */
 export interface Kind {
@@ -8,7 +9,7 @@ export interface Kind {
   program: Program;
   /** The environment variables that steer its discovery. No others are kept from a pane. */
   variables: readonly string[];
-  builtins: BuiltinBook;
+  builtins: BuiltinList;
   /** The entries that the agent finds on disk, one for each name. Built-ins are added by the listing. */
   discover(launch: Launch, scan: Scan): Entry[];
   tui: Tui;
@@ -26,24 +27,6 @@ export interface Program {
   folderOption?: { long: string; short: string };
 }
 
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-/** How an agent was started: all that its commands depend on, besides the disk. */
-export interface Launch {
-  cwd: string;
-  /** The agent's own arguments, without the interpreter and the program. */
-  args: readonly string[];
-  env: Environment;
-  /** Epoch milliseconds. Absent when no process is running, so nothing can need a reload. */
-  startedAt?: number;
-}
-
-/** A command, with what only the host needs to know about it. */
-export interface Entry extends Command {
-  /** The file behind it. */
-  path?: string;
-}
-
 export interface Builtin {
   name: string;
   aliases?: string[];
@@ -54,7 +37,7 @@ export interface Builtin {
   omitted?: string;
 }
 
-export interface BuiltinBook {
+export interface BuiltinList {
   /** The agent's version that the list was checked against. */
   version: string;
   commands: Builtin[];

@@ -1,7 +1,8 @@
+import type { Environment } from "../system/programs.ts";
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
 import { gemini } from "./gemini/index.ts";
-import type { Environment, Kind } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { opencode } from "./opencode/index.ts";
 import { pi } from "./pi/index.ts";
 

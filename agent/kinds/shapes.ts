@@ -1,5 +1,5 @@
 // Agents check their files against schemas, and refuse a whole file for one wrong field.
-import { type Fields, isFields } from "../discovery/values.ts";
+import { type Fields, isFields } from "../files/values.ts";
 
 export type Shape = (value: unknown) => boolean;
 export type Shapes = Readonly<Record<string, Shape>>;

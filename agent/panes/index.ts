@@ -1,12 +1,14 @@
 import { messageOf } from "../../shared/errors.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
-import { log } from "../log.ts";
-import { HERE, type Here, herePane, hereSummary } from "./here.ts";
+import { keptVariables } from "../kinds/registry.ts";
+import { log } from "../system/log.ts";
+import type { Environment } from "../system/programs.ts";
+import { herdr } from "./herdr/index.ts";
 import { lookUp, noSuchPane, parseAddress } from "./lookup.ts";
-import { thisMachine } from "./machine.ts";
-import { type Machine, type Session, SessionStopped } from "./multiplexer.ts";
-import type { Panes } from "./pane.ts";
-import { MULTIPLEXERS } from "./registry.ts";
+import type { Multiplexer } from "./multiplexer.ts";
+import { type Machine, type Session, SessionStopped, thisMachine } from "./multiplexer.ts";
+import type { Pane, Panes } from "./pane.ts";
+import { tmux } from "./tmux/index.ts";
 
 export interface PanesOptions extends Partial<Machine> {
   /** Offers the pane `here`. */
@@ -44,4 +46,23 @@ async function panesOf(multiplexer: string, session: Session): Promise<PaneSumma
     if (!stopped) log("session_skipped", { multiplexer, session: session.name, error: messageOf(error) });
     return [];
   }
+}
+
+export const MULTIPLEXERS: readonly Multiplexer[] = [herdr, tmux];
+
+// The pane `here`: a folder with no terminal, for a machine that has no multiplexer.
+
+export const HERE = "here";
+
+export interface Here {
+  kind: string;
+  cwd: string;
+}
+
+export function herePane({ kind, cwd }: Here, host: Environment): Pane {
+  return { id: HERE, instance: HERE, kind, launch: { cwd, args: [], env: keptVariables(kind, host) } };
+}
+
+export function hereSummary({ kind, cwd }: Here): PaneSummary {
+  return { pane: HERE, instance: HERE, agent_kind: kind, cwd, label: HERE, status: "unknown" };
 }

@@ -1,13 +1,13 @@
 import { ApiError } from "../../shared/errors.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
-import type { Environment } from "../kinds/kind.ts";
+import { hasProc, procReader } from "../system/processes/proc.ts";
+import type { ProcessReader } from "../system/processes/process.ts";
+import { psReader } from "../system/processes/ps.ts";
+import type { Environment } from "../system/programs.ts";
+import { NoAnswer } from "../system/programs.ts";
 import type { Pane } from "./pane.ts";
-import type { ProcessReader } from "./process/process.ts";
 
 export const DEFAULT_SESSION = "default";
-
-/** For each call to a session. Lookups take milliseconds, and two rounds must fit within a listing's deadline. */
-export const SESSION_DEADLINE_MS = 3_000;
 
 /** Where a multiplexer's sockets and processes are looked for. */
 export interface Machine {
@@ -43,13 +43,6 @@ export class SessionStopped extends ApiError {
   }
 }
 
-/** No answer came in time. A terminal passes this on only while it has sent nothing. */
-export class NoAnswer extends ApiError {
-  constructor(from: string) {
-    super("deadline", `${from} did not answer within ${SESSION_DEADLINE_MS / 1000} seconds.`);
-  }
-}
-
 export function qualifiedId(session: string, id: string): string {
   return session === DEFAULT_SESSION ? id : `${session}/${id}`;
 }
@@ -70,4 +63,8 @@ export function rethrowFromWrite(error: unknown): never {
 
 export function rethrowFromRead(error: unknown): never {
   throw error instanceof SessionStopped ? agentGone() : error;
+}
+
+export function thisMachine({ env = process.env, processes }: Partial<Machine>): Machine {
+  return { env, processes: processes ?? (hasProc() ? procReader : psReader(env)) };
 }

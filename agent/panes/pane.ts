@@ -1,14 +1,7 @@
 import type { PaneSummary } from "../../shared/listing.ts";
 import type { Key } from "../../shared/running.ts";
-import type { Launch } from "../kinds/kind.ts";
-
-export interface Screen {
-  /** The visible rows, with their SGR styling sequences. */
-  ansi: string;
-  title: string;
-  /** Absent where the multiplexer does not tell, as under Herdr. */
-  cursorVisible?: boolean;
-}
+import type { Launch } from "../files/launch.ts";
+import type { Screen } from "../screen/reading.ts";
 
 /** All that delivery needs from a multiplexer. A method that throws an ApiError has sent nothing. */
 export interface Terminal {

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { messageOf } from "../../shared/errors.ts";
-import { log } from "../log.ts";
-import { statePath } from "../state/folder.ts";
+import { log } from "../system/log.ts";
+import { statePath } from "../system/state.ts";
 
 const MAX_AUDIT_BYTES = 1024 * 1024;
 

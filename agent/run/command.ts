@@ -1,20 +1,20 @@
 // Resolves a command's name and runs what it stands for.
 import { ApiError } from "../../shared/errors.ts";
 import type { CommandRequest } from "../../shared/running.ts";
-import { deliver, type Submission } from "../delivery/deliver.ts";
+import { type Catalogue, newConversation, readCatalogue } from "../commands/catalogue.ts";
+import { helpText } from "../commands/formats.ts";
+import { askServers, fetchPrompt } from "../commands/mcp/prompts.ts";
+import { findPrompt, warnIfHidden } from "../commands/mcp/reachable.ts";
+import { isHelp, listRunner } from "../commands/runner.ts";
+import { isWorkspace } from "../commands/workspace/discover.ts";
+import { promptOf } from "../commands/workspace/prompt.ts";
 import type { Call, Host } from "../host/handler.ts";
-import type { Entry } from "../kinds/kind.ts";
+import type { Entry } from "../kinds/entry.ts";
 import type { Pane } from "../panes/pane.ts";
+import { deliver, type Submission } from "../typing/deliver.ts";
 import { type Attempt, attempt } from "./attempt.ts";
-import { type Catalogue, newConversation, readCatalogue } from "./catalogue.ts";
-import { helpText } from "./help.ts";
-import { askServers, fetchPrompt } from "./mcp/prompts.ts";
-import { findPrompt, warnIfHidden } from "./mcp/reachable.ts";
 import { type Outcome, outcomeIn } from "./outcome.ts";
-import { isHelp, listRunner } from "./surface.ts";
 import { findTarget, inPaneTurn } from "./turn.ts";
-import { isWorkspace } from "./workspace/discover.ts";
-import { promptOf } from "./workspace/prompt.ts";
 
 /** There is no `call` for the user at this machine. */
 export function runCommand(host: Host, request: CommandRequest, call?: Call): Promise<Outcome> {

@@ -1,12 +1,12 @@
 import type { ScreenReply } from "../../shared/running.ts";
-import { deliver } from "../delivery/deliver.ts";
-import { pressKey, readScreen } from "../delivery/keys.ts";
 import type { Call, Handlers, Host } from "../host/handler.ts";
+import { openCodeCommands } from "../host/opencode-list.ts";
 import type { Pane } from "../panes/pane.ts";
+import { deliver } from "../typing/deliver.ts";
+import { pressKey, readScreen } from "../typing/keys.ts";
 import { attempt } from "./attempt.ts";
 import type { Subject } from "./audit.ts";
 import { runCommand } from "./command.ts";
-import { openCodeCommands } from "./opencode-list.ts";
 import { type Outcome, outcomeIn } from "./outcome.ts";
 import { toRunReply } from "./reply.ts";
 import { findTarget, inPaneTurn } from "./turn.ts";

@@ -4,9 +4,8 @@ import { closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync, statSy
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { ApiError, ERROR_STATUS, type ErrorCode, messageOf } from "../../shared/errors.ts";
-import { log } from "../log.ts";
-import { statePath } from "../state/folder.ts";
-import { formatVersion, readJsonFile, writeJsonFile } from "../state/json-file.ts";
+import { log } from "../system/log.ts";
+import { formatVersion, readJsonFile, statePath, writeJsonFile } from "../system/state.ts";
 import { type Outcome, Receipt } from "./outcome.ts";
 
 export const KEY_LIFETIME_MS = 24 * 60 * 60_000;

@@ -1,6 +1,6 @@
 import { ApiError } from "../../shared/errors.ts";
 import { RUN_DEADLINE_MS } from "../../shared/limits.ts";
-import { lock } from "../state/lock.ts";
+import { lock } from "../system/lock.ts";
 
 const queues = new Map<string, { length: number; last: Promise<unknown> }>();
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { createPanes } from "../../agent/panes/index.ts";
-import { psReader } from "../../agent/panes/process/ps.ts";
+import { psReader } from "../../agent/system/processes/ps.ts";
 import { tempFolder } from "../support/files.ts";
 import { AGENT_KINDS, PATIENCE, startAgent } from "../support/real-agent.ts";
 import { machine } from "../support/slashwire.ts";

@@ -1,6 +1,7 @@
 // From the disk to the reply's JSON, in this process.
-import { listNative } from "../../agent/listing/native.ts";
-import { toListing } from "../../agent/listing/reply.ts";
+
+import { toListing } from "../../agent/commands/formats.ts";
+import { listNative } from "../../agent/commands/native.ts";
 import { tempFolder } from "../support/files.ts";
 import { reportRatio } from "./report.ts";
 import { medians } from "./timing.ts";

@@ -1,8 +1,6 @@
-import { enrol } from "../../agent/link/enrol.ts";
-import { Link } from "../../agent/link/link.ts";
-import { becomeOwner } from "../../agent/link/ownership.ts";
-import { newSecret } from "../../agent/link/secret.ts";
-import { startWorkerd } from "../../agent/local/workerd.ts";
+import { Link } from "../../agent/host/link.ts";
+import { becomeOwner, enrol, newSecret } from "../../agent/setup/enrol.ts";
+import { startWorkerd } from "../../agent/setup/workerd.ts";
 import { tempFolder } from "../support/files.ts";
 import { builtFile } from "../support/slashwire.ts";
 

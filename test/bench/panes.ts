@@ -1,5 +1,5 @@
 // What finding a pane and typing into it add, through the Worker. The agents are stand-ins, in real tmux panes.
-import { readCatalogue } from "../../agent/run/catalogue.ts";
+import { readCatalogue } from "../../agent/commands/catalogue.ts";
 import { tempFolder } from "../support/files.ts";
 import { startHerdr } from "../support/herdr-double.ts";
 import { machine } from "../support/slashwire.ts";

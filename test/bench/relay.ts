@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { startWorkerd } from "../../agent/local/workerd.ts";
+import { startWorkerd } from "../../agent/setup/workerd.ts";
 import { tempFolder } from "../support/files.ts";
 import { sender } from "./http.ts";
 import { startHub } from "./hub.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
-import { COMPATIBILITY_DATE } from "../../agent/local/workerd.ts";
+import { COMPATIBILITY_DATE } from "../../agent/setup/workerd.ts";
 import { cloudflareApi, WORKER_HOSTNAME } from "../support/cloudflare-api.ts";
 import { tempFolder } from "../support/files.ts";
 import { httpsProxy, tlsFront } from "../support/network.ts";

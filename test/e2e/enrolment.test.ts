@@ -2,9 +2,8 @@
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { becomeOwner } from "../../agent/link/ownership.ts";
-import { newSecret } from "../../agent/link/secret.ts";
-import { startWorkerd } from "../../agent/local/workerd.ts";
+import { becomeOwner, newSecret } from "../../agent/setup/enrol.ts";
+import { startWorkerd } from "../../agent/setup/workerd.ts";
 import { tempFolder } from "../support/files.ts";
 import { builtFile, client } from "../support/slashwire.ts";
 import { connectHost, joinHost, newMachine } from "./setup.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createOpencodeClient } from "@opencode-ai/sdk";
 import { createOpencodeClient as createV2Client } from "@opencode-ai/sdk/v2";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { lock } from "../../agent/state/lock.ts";
+import { lock } from "../../agent/system/lock.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
 import { everythingOverStdio } from "../support/mcp-servers.ts";
 import { client, machine } from "../support/slashwire.ts";

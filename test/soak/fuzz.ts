@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_SCAN_MS } from "../../agent/discovery/scan.ts";
-import { listNative } from "../../agent/listing/native.ts";
-import { toListing } from "../../agent/listing/reply.ts";
-import { listRunner } from "../../agent/run/surface.ts";
+import { toListing } from "../../agent/commands/formats.ts";
+import { listNative } from "../../agent/commands/native.ts";
+import { listRunner } from "../../agent/commands/runner.ts";
+import { MAX_SCAN_MS } from "../../agent/files/scan.ts";
 import { ApiError } from "../../shared/errors.ts";
 import { decodeFrame, decodeReply, encodeFrame, encodeReply, HostFrame, HubFrame } from "../../shared/frames.ts";
 import { MAX_COMMANDS } from "../../shared/limits.ts";

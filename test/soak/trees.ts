@@ -1,7 +1,7 @@
 // Trees far past the limits, listed by the command line under a small heap.
 import { linkSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MAX_DEPTH, MAX_ENTRIES } from "../../agent/discovery/scan.ts";
+import { MAX_DEPTH, MAX_ENTRIES } from "../../agent/files/scan.ts";
 import { LIST_DEADLINE_MS } from "../../shared/limits.ts";
 import { writeFiles } from "../support/files.ts";
 import { machine } from "../support/slashwire.ts";

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listNative } from "../../agent/listing/native.ts";
+import { listNative } from "../../agent/commands/native.ts";
 import { writeFiles } from "./files.ts";
 
 export const readCases = (kind) =>

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import http from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { startWorkerd } from "../../agent/local/workerd.ts";
+import { startWorkerd } from "../../agent/setup/workerd.ts";
 import { listen } from "./network.ts";
 
 export const WORKER_HOSTNAME = "slashwire.acme.workers.dev";

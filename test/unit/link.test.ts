@@ -1,7 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { retryDelay } from "../../agent/link/backoff.ts";
-import { Link } from "../../agent/link/link.ts";
-import { Verdicts } from "../../agent/link/verdicts.ts";
+import { Link, retryDelay } from "../../agent/host/link.ts";
+import { Verdicts } from "../../agent/host/verdicts.ts";
 import { VERDICT_WINDOW_MS } from "../../shared/frames.ts";
 
 afterEach(() => {

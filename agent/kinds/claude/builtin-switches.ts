@@ -1,5 +1,5 @@
 // Which of Claude Code's own commands a launch turns off.
-import { asFields } from "../../discovery/values.ts";
+import { asFields } from "../../files/values.ts";
 import book from "./builtins.json" with { type: "json" };
 import { isYes, type Setup } from "./setup.ts";
 

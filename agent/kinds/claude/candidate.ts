@@ -1,6 +1,6 @@
-import type { Markdown } from "../../discovery/frontmatter.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import type { Entry } from "../kind.ts";
+import type { Markdown } from "../../files/frontmatter.ts";
+import type { Scan } from "../../files/scan.ts";
+import type { Entry } from "../entry.ts";
 import type { Folder } from "./folders.ts";
 import { descriptionOf, hintOf } from "./frontmatter.ts";
 import { isYes } from "./setup.ts";

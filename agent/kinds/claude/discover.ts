@@ -1,9 +1,10 @@
-import { alphabetically } from "../../discovery/alphabet.ts";
-import { hasFlag } from "../../discovery/arguments.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields } from "../../discovery/values.ts";
-import { children } from "../../discovery/walk.ts";
-import type { Entry, Launch } from "../kind.ts";
+import { alphabetically } from "../../files/alphabet.ts";
+import type { Launch } from "../../files/launch.ts";
+import { hasFlag } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields } from "../../files/values.ts";
+import { children } from "../../files/walk.ts";
+import type { Entry } from "../entry.ts";
 import { BUILTIN_NAMES, BUILTIN_VARIABLES, disabledBuiltins, workflowSwitch } from "./builtin-switches.ts";
 import { type Candidate, oncePerFile } from "./candidate.ts";
 import { commandsIn } from "./commands.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { foldersUpTo } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { type Item, itemAt } from "../../discovery/walk.ts";
+import { foldersUpTo } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { type Item, itemAt } from "../../files/walk.ts";
 import { isYes, type Setup } from "./setup.ts";
 
 export type Part = "skills" | "commands" | "workflows";

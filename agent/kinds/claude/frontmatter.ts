@@ -1,7 +1,8 @@
-import type { Dialect, Markdown } from "../../discovery/frontmatter.ts";
-import { yaml } from "../../discovery/libraries.ts";
-import { type Fields, faultFrom, isFields, type Parsed, scalarText } from "../../discovery/values.ts";
-import { parseYamlLastKeyWins, withRepair } from "../../discovery/yaml.ts";
+import type { Dialect, Markdown } from "../../files/frontmatter.ts";
+import { type Fields, isFields, scalarText } from "../../files/values.ts";
+import { parseYamlLastKeyWins, withRepair } from "../../files/yaml.ts";
+import { yaml } from "../../system/libraries.ts";
+import { faultFrom, type Parsed } from "../../system/parsers.ts";
 
 export const COMMAND_FILE: Dialect = {
   open: /^---\s*\n/,

@@ -1,11 +1,12 @@
 // Plugins that come from a marketplace: which are enabled, and where their files are.
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { expandPath, realPath } from "../../discovery/paths.ts";
-import { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, asList, asString, type Fields, isFields } from "../../discovery/values.ts";
-import { children } from "../../discovery/walk.ts";
+import { expandPath, realPath } from "../../files/paths.ts";
+import { Scan } from "../../files/scan.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asList, asString, type Fields, isFields } from "../../files/values.ts";
+import { children } from "../../files/walk.ts";
+import { parseJson } from "../../system/parsers.ts";
 import { wrongField } from "../shapes.ts";
 import { identify, isFromMarketplace, type Plugin } from "./plugin.ts";
 import { repositoryOf } from "./repository.ts";

@@ -1,8 +1,9 @@
 // Settles who gets which name.
-import { recordShadowed } from "../../discovery/names.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields } from "../../discovery/values.ts";
-import type { Entry } from "../kind.ts";
+
+import type { Scan } from "../../files/scan.ts";
+import { recordShadowed } from "../../files/shadowing.ts";
+import { asFields } from "../../files/values.ts";
+import type { Entry } from "../entry.ts";
 import { BUILTIN_NAMES, BUILTIN_WORDS, missingBuiltins } from "./builtin-switches.ts";
 import type { Candidate } from "./candidate.ts";
 import { scoped } from "./outsiders.ts";

@@ -1,7 +1,7 @@
 // An outsider comes from a parent above the trusted folder, or from an added folder that is no parent.
 import { basename, relative } from "node:path";
-import { isWithin } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
+import { isWithin } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Setup } from "./setup.ts";
 

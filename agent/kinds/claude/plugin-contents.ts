@@ -1,10 +1,10 @@
 // What one loaded plugin offers.
 import { resolve } from "node:path";
-import { type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import { isWithin, realPath } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, asString, asStrings, isFields } from "../../discovery/values.ts";
-import { childOf, children, type Item, itemAt, walk } from "../../discovery/walk.ts";
+import { type Markdown, parseMarkdown, readMarkdown } from "../../files/frontmatter.ts";
+import { isWithin, realPath } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, asString, asStrings, isFields } from "../../files/values.ts";
+import { childOf, children, type Item, itemAt, walk } from "../../files/walk.ts";
 import { type Candidate, candidateFrom, oncePerFile } from "./candidate.ts";
 import { besideSkillFile, commandKey, mayBeCommand } from "./commands.ts";
 import { COMMAND_FILE, nameOf } from "./frontmatter.ts";

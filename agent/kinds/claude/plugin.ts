@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, asString, asStrings, type Fields } from "../../discovery/values.ts";
-import type { Entry } from "../kind.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asString, asStrings, type Fields } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
+import type { Entry } from "../entry.ts";
 import { wrongField } from "../shapes.ts";
 import { MANIFEST, PLUGIN_HOOKS } from "./schemas.ts";
 

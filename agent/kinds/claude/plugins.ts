@@ -1,11 +1,11 @@
 // Decides which plugins load.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { optionValues } from "../../discovery/arguments.ts";
-import { expandPath } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, asList, asString } from "../../discovery/values.ts";
-import { children, type Item } from "../../discovery/walk.ts";
+import { optionValues } from "../../files/launch.ts";
+import { expandPath } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, asList, asString } from "../../files/values.ts";
+import { children, type Item } from "../../files/walk.ts";
 import { type Folder, scopeOf } from "./folders.ts";
 import { marketplacePlugins, switchedOffPlugins } from "./marketplaces.ts";
 import { hasManifest, hasSoundHooks, identify, type Plugin } from "./plugin.ts";

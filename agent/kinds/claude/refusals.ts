@@ -1,5 +1,5 @@
 // Names under which Claude Code loads nothing.
-import type { Scan } from "../../discovery/scan.ts";
+import type { Scan } from "../../files/scan.ts";
 import { BUILTIN_WORDS, missingBuiltins, REPLACEABLE_BY_WORKFLOW, workflowSwitch } from "./builtin-switches.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Setup } from "./setup.ts";

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { findRoot, realPath } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { itemAt } from "../../discovery/walk.ts";
+import { findRoot, realPath } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { itemAt } from "../../files/walk.ts";
 
 export interface Repository {
   root: string;

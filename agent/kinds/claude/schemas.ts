@@ -1,5 +1,5 @@
 // The fields that were seen to make Claude Code ignore a file. Its full schemas are not published.
-import { asFields, asList, isFields } from "../../discovery/values.ts";
+import { asFields, asList, isFields } from "../../files/values.ts";
 import {
   each,
   either,

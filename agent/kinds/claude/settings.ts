@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
-import { optionValues } from "../../discovery/arguments.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { mergeSettings, parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, type Fields } from "../../discovery/values.ts";
-import { children } from "../../discovery/walk.ts";
-import type { Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import { optionValues } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import { mergeSettings, readSettings } from "../../files/settings.ts";
+import { asFields, type Fields } from "../../files/values.ts";
+import { children } from "../../files/walk.ts";
+import { parseJson } from "../../system/parsers.ts";
 import { wrongField } from "../shapes.ts";
 import { isFromMarketplace } from "./plugin.ts";
 import { SETTINGS } from "./schemas.ts";

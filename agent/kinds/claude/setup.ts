@@ -1,10 +1,11 @@
 // Works out, from a launch and its settings, everything that steers the search.
 import { join, resolve } from "node:path";
-import { hasFlag, optionLists, optionValues } from "../../discovery/arguments.ts";
-import { homeOf, realPath } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, asStrings, type Fields, scalarText } from "../../discovery/values.ts";
-import type { Environment, Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import { hasFlag, homeOf, optionLists, optionValues } from "../../files/launch.ts";
+import { realPath } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, asStrings, type Fields, scalarText } from "../../files/values.ts";
+import type { Environment } from "../../system/programs.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
 import { addedFolderLayers, argumentLayer, type Layer, managedLayers, mergeLayers, readLayer } from "./settings.ts";
 import { type Trust, trustIn } from "./trust.ts";

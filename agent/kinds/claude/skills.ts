@@ -1,6 +1,6 @@
-import { readMarkdown } from "../../discovery/frontmatter.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { childOf, type Item } from "../../discovery/walk.ts";
+import { readMarkdown } from "../../files/frontmatter.ts";
+import type { Scan } from "../../files/scan.ts";
+import { childOf, type Item } from "../../files/walk.ts";
 import { type Candidate, candidateFrom } from "./candidate.ts";
 import { type Folder, scopeOf } from "./folders.ts";
 import { isDormant, nameOf, SKILL_FILE } from "./frontmatter.ts";

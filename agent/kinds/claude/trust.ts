@@ -1,9 +1,10 @@
 // What the user has answered to Claude Code's question "Do you trust this folder?".
 import { join } from "node:path";
-import { foldersUpTo, isWithin } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, type Fields } from "../../discovery/values.ts";
+import { foldersUpTo, isWithin } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, type Fields } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Trust {

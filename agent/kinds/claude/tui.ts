@@ -1,7 +1,8 @@
-import { type Frame, lastFrame, RULE, textOf, typedLines } from "../../delivery/frame.ts";
-import { type Row, rowOf } from "../../delivery/rows.ts";
-import { substitutionHazard } from "../../delivery/substitution.ts";
-import type { Reading, Tui } from "../../delivery/tui.ts";
+import { type Frame, lastFrame, RULE, textOf, typedLines } from "../../screen/frame.ts";
+import type { Reading } from "../../screen/reading.ts";
+import { type Row, rowOf } from "../../screen/rows.ts";
+import { substitutionHazard } from "../substitution.ts";
+import type { Tui } from "../tui.ts";
 
 const MARGIN = 2;
 const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
@@ -11,7 +12,7 @@ const DIALOG_HINT = /\b(esc|enter|space|tab) (to|or) |^ *❯ /im;
 
 export const tui: Tui = {
   read,
-  mannerOf: () => ({ confirmsName: true }),
+  rulesFor: () => ({ confirmsName: true }),
   hazardIn: (submission) =>
     submission.type === "command" ? substitutionHazard(submission.entry, submission.args) : undefined,
   foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,

@@ -1,9 +1,9 @@
 import type { Expression, Node, Property, SpreadElement } from "acorn";
-import { acorn } from "../../discovery/libraries.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, asString, type Fields } from "../../discovery/values.ts";
-import { children, type Item } from "../../discovery/walk.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, asString, type Fields } from "../../files/values.ts";
+import { children, type Item } from "../../files/walk.ts";
+import { acorn } from "../../system/libraries.ts";
 import type { Candidate, Place } from "./candidate.ts";
 
 const MAX_WORKFLOW_BYTES = 512 * 1024;

@@ -1,15 +1,15 @@
 // Codex's layers of configuration, and the folders of the project that they depend on.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { optionValues } from "../../discovery/arguments.ts";
-import { mainCheckout } from "../../discovery/checkout.ts";
-import { findRoot, foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
-import { withoutBom } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { mergeSettings, parseToml, readSettings } from "../../discovery/settings.ts";
-import { asFields, asStrings, type Fields } from "../../discovery/values.ts";
-import { itemAt } from "../../discovery/walk.ts";
-import type { Launch } from "../kind.ts";
+import { mainCheckout } from "../../files/checkout.ts";
+import type { Launch } from "../../files/launch.ts";
+import { homeOf, optionValues } from "../../files/launch.ts";
+import { findRoot, foldersUpTo, realPath } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { mergeSettings, readSettings } from "../../files/settings.ts";
+import { asFields, asStrings, type Fields } from "../../files/values.ts";
+import { itemAt } from "../../files/walk.ts";
+import { parseToml, withoutBom } from "../../system/parsers.ts";
 import { overridesIn, separated } from "./overrides.ts";
 import { schemaFault } from "./schema.ts";
 

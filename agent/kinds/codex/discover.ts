@@ -1,6 +1,8 @@
 // Codex has no commands of the user's own: only skills, typed as `$name`.
-import type { Scan } from "../../discovery/scan.ts";
-import type { Entry, Launch } from "../kind.ts";
+
+import type { Launch } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import type { Entry } from "../entry.ts";
 import { readConfig } from "./config.ts";
 import { prefixFinder } from "./manifest.ts";
 import { explainUnread, skillRoots } from "./roots.ts";

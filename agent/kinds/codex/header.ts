@@ -1,11 +1,12 @@
 // The name and description at the top of a SKILL.md.
 import { isUtf8 } from "node:buffer";
-import { type Dialect, parseMarkdown } from "../../discovery/frontmatter.ts";
-import { readBytes } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asString, lineAt } from "../../discovery/values.ts";
-import type { Item } from "../../discovery/walk.ts";
-import { MAX_YAML_LENGTH } from "../../discovery/yaml.ts";
+import { type Dialect, parseMarkdown } from "../../files/frontmatter.ts";
+import { readBytes } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asString } from "../../files/values.ts";
+import type { Item } from "../../files/walk.ts";
+import { MAX_YAML_LENGTH } from "../../files/yaml.ts";
+import { lineAt } from "../../system/parsers.ts";
 import { quoteProse } from "./repair.ts";
 import { parseSkillYaml, withSecondTry } from "./yaml.ts";
 

@@ -1,10 +1,11 @@
 // Plugin manifests: those of installed plugins, and any that lies above a skill and so prefixes its name.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, asString, asStrings, type Fields, isFields, type Parser } from "../../discovery/values.ts";
-import type { Item } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
+import type { Item } from "../../files/walk.ts";
+import { type Parser, parseJson } from "../../system/parsers.ts";
 import { isText, isTextList } from "./schema.ts";
 
 export const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];

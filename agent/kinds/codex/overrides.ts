@@ -1,7 +1,8 @@
 // The layer of configuration that Codex's arguments make.
-import { optionValues } from "../../discovery/arguments.ts";
-import { mergeSettings, parseToml } from "../../discovery/settings.ts";
-import { asFields, type Fields } from "../../discovery/values.ts";
+import { optionValues } from "../../files/launch.ts";
+import { mergeSettings } from "../../files/settings.ts";
+import { asFields, type Fields } from "../../files/values.ts";
+import { parseToml } from "../../system/parsers.ts";
 
 /** Codex also takes `-cvalue` and `-c=value` for `-c value`. */
 export function separated(args: readonly string[]): string[] {

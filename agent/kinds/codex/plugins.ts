@@ -1,10 +1,10 @@
 // The skill folders of installed plugins.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, isFields } from "../../discovery/values.ts";
-import { children, type Item } from "../../discovery/walk.ts";
+import { isWithin } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, isFields } from "../../files/values.ts";
+import { children, type Item } from "../../files/walk.ts";
 import { type Config, turnedOffBy } from "./config.ts";
 import { readManifest } from "./manifest.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersUpTo } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { children } from "../../discovery/walk.ts";
-import type { Entry } from "../kind.ts";
+import { foldersUpTo } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import { children } from "../../files/walk.ts";
+import type { Entry } from "../entry.ts";
 import { ADMIN_FOLDER, type Config, turnedOffBy } from "./config.ts";
 import { type PluginRoot, pluginRoots } from "./plugins.ts";
 

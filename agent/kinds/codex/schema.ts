@@ -1,5 +1,5 @@
 // The types that Codex demands of the settings that steer its skills. One that is wrong costs the whole config.
-import { asFields, type Fields, isFields } from "../../discovery/values.ts";
+import { asFields, type Fields, isFields } from "../../files/values.ts";
 
 type Check = (value: unknown) => boolean;
 

@@ -1,5 +1,5 @@
-import type { Scan } from "../../discovery/scan.ts";
-import { children, type Item, itemAt } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { children, type Item, itemAt } from "../../files/walk.ts";
 import { MANIFEST_FOLDERS } from "./manifest.ts";
 
 /** Codex's own limits, for each root. */

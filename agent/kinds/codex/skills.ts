@@ -1,10 +1,10 @@
 // Reads and names the skills under one root.
 import { basename, dirname } from "node:path";
-import { isWithin } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields, asList, isFields } from "../../discovery/values.ts";
-import { parseYamlLastKeyWins } from "../../discovery/yaml.ts";
+import { isWithin } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields, asList, isFields } from "../../files/values.ts";
+import { parseYamlLastKeyWins } from "../../files/yaml.ts";
 import { readHeader } from "./header.ts";
 import { MANIFEST_FOLDERS } from "./manifest.ts";
 import type { Root } from "./roots.ts";

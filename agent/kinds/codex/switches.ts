@@ -1,5 +1,5 @@
-import { expandPath, realPath } from "../../discovery/paths.ts";
-import { asFields, asList, asString } from "../../discovery/values.ts";
+import { expandPath, realPath } from "../../files/paths.ts";
+import { asFields, asList, asString } from "../../files/values.ts";
 import type { Config } from "./config.ts";
 import type { Skill } from "./skills.ts";
 

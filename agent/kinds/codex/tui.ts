@@ -1,13 +1,14 @@
 import { dirname, join } from "node:path";
-import { RULE, textOf, typedLines } from "../../delivery/frame.ts";
-import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
-import { isBuiltin, type Manner, type Reading, type Submission, type Tui } from "../../delivery/tui.ts";
-import { readText } from "../../discovery/read.ts";
-import { Scan } from "../../discovery/scan.ts";
-import { asFields, asString } from "../../discovery/values.ts";
-import { parseYamlLastKeyWins } from "../../discovery/yaml.ts";
-import type { Screen } from "../../panes/pane.ts";
-import type { Entry } from "../kind.ts";
+import { readText } from "../../files/read.ts";
+import { Scan } from "../../files/scan.ts";
+import { asFields, asString } from "../../files/values.ts";
+import { parseYamlLastKeyWins } from "../../files/yaml.ts";
+import { RULE, textOf, typedLines } from "../../screen/frame.ts";
+import type { Reading, Screen } from "../../screen/reading.ts";
+import { isBlank, type Row, rowOf } from "../../screen/rows.ts";
+import type { Entry } from "../entry.ts";
+import { isBuiltin } from "../entry.ts";
+import type { Submission, Tui, TypingRules } from "../tui.ts";
 
 const MARGIN = 2;
 const TIMER = /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m;
@@ -19,7 +20,7 @@ const KEY_HINT = /\b(enter|esc)\b/i;
 
 export const tui: Tui = {
   read,
-  mannerOf,
+  rulesFor,
   hazardIn,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
@@ -31,7 +32,7 @@ export const tui: Tui = {
   newConversation: ["clear", "new"],
 };
 
-function mannerOf(entry: Entry): Manner {
+function rulesFor(entry: Entry): TypingRules {
   if (isBuiltin(entry)) return { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint };
   // A plugin's skills have titles that the listing does not know, so the popup is relied on only where it must be.
   return entry.needs_reload ? { confirmsName: true, popupTitle: displayNameOf(entry) } : { confirmsName: false };

@@ -1,9 +1,10 @@
 // A skill's frontmatter as Codex reads it: through libyaml, into a record with a few typed fields.
 import type { Document, Node, Pair } from "yaml";
-import { yaml } from "../../discovery/libraries.ts";
-import { parsePlainYaml } from "../../discovery/plain-yaml.ts";
-import { asFields, faultFrom, isFields, lineAt, type Parsed, type Parser } from "../../discovery/values.ts";
-import { withoutStacks } from "../../discovery/yaml.ts";
+import { parsePlainYaml } from "../../files/plain-yaml.ts";
+import { asFields, isFields } from "../../files/values.ts";
+import { withoutStacks } from "../../files/yaml.ts";
+import { yaml } from "../../system/libraries.ts";
+import { faultFrom, lineAt, type Parsed, type Parser } from "../../system/parsers.ts";
 
 /** libyaml rejects control characters, and ends a line at a lone CR and at Unicode's separators. */
 const CONTROL = /[^\P{Cc}\t\n\r\x85]/u;

@@ -1,8 +1,9 @@
 // In Gemini nobody wins a name: all who claim it, built-ins aside, are renamed.
-import { recordShadowed } from "../../discovery/names.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import type { Candidate } from "../../discovery/startup.ts";
-import type { Entry } from "../kind.ts";
+
+import type { Scan } from "../../files/scan.ts";
+import { recordShadowed } from "../../files/shadowing.ts";
+import type { Entry } from "../entry.ts";
+import type { Candidate } from "../startup.ts";
 
 /** A command or a skill, under the name that it asks for. */
 export interface Claim extends Candidate {

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import { readBytes } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asFields } from "../../discovery/values.ts";
-import { type Item, walk } from "../../discovery/walk.ts";
+import { readBytes } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asFields } from "../../files/values.ts";
+import { type Item, walk } from "../../files/walk.ts";
 import type { Claim, Origin } from "./collisions.ts";
 import { parseCommandFile } from "./toml.ts";
 

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { alphabetically } from "../../discovery/alphabet.ts";
-import { findRoot, foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { Startup } from "../../discovery/startup.ts";
-import type { Entry, Launch } from "../kind.ts";
+import { alphabetically } from "../../files/alphabet.ts";
+import type { Launch } from "../../files/launch.ts";
+import { homeOf } from "../../files/launch.ts";
+import { findRoot, foldersUpTo, realPath } from "../../files/paths.ts";
+import type { Scan } from "../../files/scan.ts";
+import type { Entry } from "../entry.ts";
+import { Startup } from "../startup.ts";
 import { type Claim, renameCollisions } from "./collisions.ts";
 import { commandsIn } from "./commands.ts";
 import { activeExtensions } from "./extensions.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { optionValues } from "../../discovery/arguments.ts";
-import { realPath } from "../../discovery/paths.ts";
-import { readSettings } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { asFields, asStrings } from "../../discovery/values.ts";
+import { optionValues } from "../../files/launch.ts";
+import { realPath } from "../../files/paths.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asStrings } from "../../files/values.ts";
+import type { Startup } from "../startup.ts";
 import { parseBareJson } from "./json.ts";
 
 /** Gives the reason why an extension is off in this launch, or undefined if it is on. */

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
-import { realPath } from "../../discovery/paths.ts";
-import { readSettings } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { asString, asStrings, type Fields } from "../../discovery/values.ts";
-import { children, type Item } from "../../discovery/walk.ts";
+import { realPath } from "../../files/paths.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asString, asStrings, type Fields } from "../../files/values.ts";
+import { children, type Item } from "../../files/walk.ts";
+import type { Startup } from "../startup.ts";
 import type { Origin } from "./collisions.ts";
 import { whySwitchedOff } from "./enablement.ts";
 import { parseBareJson } from "./json.ts";

@@ -1,9 +1,10 @@
 // Gemini's JSON files. None may have a BOM or a trailing comma.
-import { jsonc } from "../../discovery/libraries.ts";
-import { readText } from "../../discovery/read.ts";
-import { parseJson } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { type Fields, isFields, type Parsed } from "../../discovery/values.ts";
+
+import { readText } from "../../files/read.ts";
+import { type Fields, isFields } from "../../files/values.ts";
+import { jsonc } from "../../system/libraries.ts";
+import { type Parsed, parseJson } from "../../system/parsers.ts";
+import type { Startup } from "../startup.ts";
 
 export function parseBareJson(text: string): Parsed {
   return text.startsWith("\uFEFF") ? { fault: { message: "it starts with a BOM", line: 1 } } : parseJson(text);

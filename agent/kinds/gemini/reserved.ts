@@ -1,10 +1,10 @@
 // The names that Gemini's built-ins hold in one launch. Their aliases hold nothing: a file takes those over.
 import { join } from "node:path";
-import { findRoot } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import { parseJson } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { asFields, asString } from "../../discovery/values.ts";
+import { findRoot } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import { asFields, asString } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
+import type { Startup } from "../startup.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import type { Settings } from "./settings.ts";
 

@@ -1,12 +1,12 @@
 // Gemini's layers of settings, of which the project's counts only if the others let it be trusted.
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { hasFlag } from "../../discovery/arguments.ts";
-import { foldersUpTo, realPath } from "../../discovery/paths.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { asFields, asString, asStrings, type Fields, scalarText } from "../../discovery/values.ts";
-import { itemAt } from "../../discovery/walk.ts";
-import type { Environment } from "../kind.ts";
+import { hasFlag } from "../../files/launch.ts";
+import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { asFields, asString, asStrings, type Fields, scalarText } from "../../files/values.ts";
+import { itemAt } from "../../files/walk.ts";
+import type { Environment } from "../../system/programs.ts";
+import type { Startup } from "../startup.ts";
 import { readCriticalJson } from "./json.ts";
 import { whyDistrusted } from "./trust.ts";
 

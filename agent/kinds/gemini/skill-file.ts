@@ -1,8 +1,8 @@
-import { type Dialect, type Markdown, parseMarkdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import { readBytes } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import type { Item } from "../../discovery/walk.ts";
-import { parseGrayMatter } from "../../discovery/yaml.ts";
+import { type Dialect, type Markdown, parseMarkdown, readMarkdown } from "../../files/frontmatter.ts";
+import { readBytes } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import type { Item } from "../../files/walk.ts";
+import { parseGrayMatter } from "../../files/yaml.ts";
 
 interface Skill {
   name: string;

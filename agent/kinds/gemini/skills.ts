@@ -1,6 +1,6 @@
-import type { Scan } from "../../discovery/scan.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { childOf, children, type Item } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { childOf, children, type Item } from "../../files/walk.ts";
+import type { Startup } from "../startup.ts";
 import type { Claim, Origin } from "./collisions.ts";
 import type { Extension } from "./extensions.ts";
 import type { Settings } from "./settings.ts";

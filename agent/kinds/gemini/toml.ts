@@ -1,6 +1,6 @@
 // Gemini reads TOML 0.5, which lacks `\e`, `\x41` and a quote just before a closing `"""`. So it takes Gemini's parser.
-import { oldToml } from "../../discovery/libraries.ts";
-import { faultFrom, type Parsed } from "../../discovery/values.ts";
+import { oldToml } from "../../system/libraries.ts";
+import { faultFrom, type Parsed } from "../../system/parsers.ts";
 
 const CONTROL = String.raw`\0-\x08\x0b\x0c\x0e-\x1f\x7f`;
 const ESCAPE = String.raw`\\(?:[btnfr"\\]|u[0-9a-cA-C][\da-fA-F]{3})`;

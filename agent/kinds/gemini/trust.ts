@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { isWithin, realPath } from "../../discovery/paths.ts";
-import type { Startup } from "../../discovery/startup.ts";
+import { isWithin, realPath } from "../../files/paths.ts";
+import type { Startup } from "../startup.ts";
 import { readCriticalJson } from "./json.ts";
 
 const LEVELS: readonly unknown[] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];

@@ -1,14 +1,14 @@
-import { type Frame, lastFrame, RULE, textOf } from "../../delivery/frame.ts";
-import type { Row } from "../../delivery/rows.ts";
-import type { Reading, Submission, Tui } from "../../delivery/tui.ts";
-import type { Screen } from "../../panes/pane.ts";
+import { type Frame, lastFrame, RULE, textOf } from "../../screen/frame.ts";
+import type { Reading, Screen } from "../../screen/reading.ts";
+import type { Row } from "../../screen/rows.ts";
+import type { Submission, Tui } from "../tui.ts";
 
 const MARGIN = 3;
 const PLACEHOLDER = /^ {2}(Type your message|Press '(i|Esc)' for)/;
 
 export const tui: Tui = {
   read,
-  mannerOf: ({ source, argument_hint = "[]" }) => ({
+  rulesFor: ({ source, argument_hint = "[]" }) => ({
     confirmsName: true,
     runsFromPopup: source === "builtin",
     needsArguments: source === "builtin" && !argument_hint.startsWith("["),

@@ -1,6 +1,6 @@
-import type { Startup } from "../../discovery/startup.ts";
-import { walk } from "../../discovery/walk.ts";
+import { walk } from "../../files/walk.ts";
 import { wrongField } from "../shapes.ts";
+import type { Startup } from "../startup.ts";
 import { lineOfKey, type ReadFrontmatter } from "./frontmatter.ts";
 import type { Place } from "./places.ts";
 import { AGENT } from "./schemas.ts";

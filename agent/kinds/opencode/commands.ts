@@ -1,10 +1,10 @@
 import { type Dir, opendirSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { recordShadowed } from "../../discovery/names.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import type { Candidate, Startup } from "../../discovery/startup.ts";
-import { asString, type Fields, scalarText } from "../../discovery/values.ts";
-import { type Item, walk } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { recordShadowed } from "../../files/shadowing.ts";
+import { asString, type Fields, scalarText } from "../../files/values.ts";
+import { type Item, walk } from "../../files/walk.ts";
+import type { Candidate, Startup } from "../startup.ts";
 import { lineOfKey, type ReadFrontmatter } from "./frontmatter.ts";
 import type { Place } from "./places.ts";
 

@@ -1,11 +1,12 @@
 // What one JSON config adds: commands, and folders of skills.
 import { dirname } from "node:path";
-import { expandPath, homeOf } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import { parseJsonc } from "../../discovery/settings.ts";
-import type { Candidate, Startup } from "../../discovery/startup.ts";
-import { asFields, asString, asStrings, type Fields, isFields } from "../../discovery/values.ts";
+import { homeOf } from "../../files/launch.ts";
+import { expandPath } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
+import { parseJsonc } from "../../system/parsers.ts";
 import { wrongField } from "../shapes.ts";
+import type { Candidate, Startup } from "../startup.ts";
 import { fieldFault } from "./commands.ts";
 import type { ConfigFile, Place } from "./places.ts";
 import { fill, hasReference, missingFileLine, type Referrer, withVariables } from "./references.ts";

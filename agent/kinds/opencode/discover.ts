@@ -1,7 +1,8 @@
-import { recordShadowed } from "../../discovery/names.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { type Candidate, Startup } from "../../discovery/startup.ts";
-import type { Entry, Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import { recordShadowed } from "../../files/shadowing.ts";
+import type { Entry } from "../entry.ts";
+import { type Candidate, Startup } from "../startup.ts";
 import { checkAgents } from "./agents.ts";
 import { markdownCommands } from "./commands.ts";
 import { type Config, readConfig, readInlineConfig } from "./config.ts";

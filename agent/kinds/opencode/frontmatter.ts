@@ -1,7 +1,7 @@
-import { type Dialect, GRAY_MATTER, type Markdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson } from "../../discovery/settings.ts";
-import type { Item } from "../../discovery/walk.ts";
+import { type Dialect, GRAY_MATTER, type Markdown, readMarkdown } from "../../files/frontmatter.ts";
+import type { Scan } from "../../files/scan.ts";
+import type { Item } from "../../files/walk.ts";
+import { parseJson } from "../../system/parsers.ts";
 
 /** With a `fault`, the file counts as having no frontmatter. Undefined if it is dropped, which is recorded. */
 export type ReadFrontmatter = (file: Item) => Markdown | undefined;

@@ -1,11 +1,13 @@
 // Where OpenCode looks, in the order in which it does.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { itemAt } from "../../discovery/walk.ts";
-import type { Environment, Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import { homeOf } from "../../files/launch.ts";
+import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { itemAt } from "../../files/walk.ts";
+import type { Environment } from "../../system/programs.ts";
 
 export interface Place {
   path: string;

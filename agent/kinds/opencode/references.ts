@@ -2,10 +2,11 @@
 // and no file from outside a project, and reads a file only if the listing needs its text.
 import { existsSync } from "node:fs";
 import { basename, relative } from "node:path";
-import { expandPath, homeOf, isWithin, realPath } from "../../discovery/paths.ts";
-import { readUntil } from "../../discovery/read.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { lineAt } from "../../discovery/values.ts";
+import { homeOf } from "../../files/launch.ts";
+import { expandPath, isWithin, realPath } from "../../files/paths.ts";
+import { readUntil } from "../../files/read.ts";
+import { lineAt } from "../../system/parsers.ts";
+import type { Startup } from "../startup.ts";
 import { variables } from "./variables.ts";
 
 const VARIABLE = /\{env:([^{}\n]+)\}/g;

@@ -1,5 +1,5 @@
 // OpenCode does not start if one of these fields is wrong, as many are in files written for Claude Code.
-import { asFields, isFields } from "../../discovery/values.ts";
+import { asFields, isFields } from "../../files/values.ts";
 import {
   each,
   either,

@@ -1,6 +1,6 @@
-import type { Scan } from "../../discovery/scan.ts";
-import type { Candidate, Startup } from "../../discovery/startup.ts";
-import { type Item, walk } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { type Item, walk } from "../../files/walk.ts";
+import type { Candidate, Startup } from "../startup.ts";
 import type { ReadFrontmatter } from "./frontmatter.ts";
 import type { Place, Places } from "./places.ts";
 

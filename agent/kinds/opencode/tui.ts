@@ -1,8 +1,9 @@
-import { RULE, textOf } from "../../delivery/frame.ts";
-import { isBlank, type Row, rowOf } from "../../delivery/rows.ts";
-import { substitutionHazard } from "../../delivery/substitution.ts";
-import type { Manner, Reading, Submission, Tui } from "../../delivery/tui.ts";
-import type { Entry } from "../kind.ts";
+import { RULE, textOf } from "../../screen/frame.ts";
+import type { Reading } from "../../screen/reading.ts";
+import { isBlank, type Row, rowOf } from "../../screen/rows.ts";
+import type { Entry } from "../entry.ts";
+import { substitutionHazard } from "../substitution.ts";
+import type { Submission, Tui, TypingRules } from "../tui.ts";
 
 const MARGIN = 2;
 /** These built-ins are templates, like a file's command. The others belong to the interface. */
@@ -11,7 +12,7 @@ const BUNDLED_SKILL = "customize-opencode";
 
 export const tui: Tui = {
   read,
-  mannerOf,
+  rulesFor,
   hazardIn,
   foldMarker: /\[Pasted~\d+lines\]/,
   queuesCommands: true,
@@ -20,7 +21,7 @@ export const tui: Tui = {
   newConversation: ["new"],
 };
 
-function mannerOf({ name, source }: Entry): Manner {
+function rulesFor({ name, source }: Entry): TypingRules {
   const isInterface = source === "builtin" && !TEMPLATES.includes(name);
   // The popup leaves skills out.
   const isSkill = source === "skill" || name === BUNDLED_SKILL;

@@ -1,5 +1,5 @@
-import type { Item } from "../../discovery/walk.ts";
-import type { Entry } from "../kind.ts";
+import type { Item } from "../../files/walk.ts";
+import type { Entry } from "../entry.ts";
 
 /** The two things that pi makes commands of. Each word is also the name of a folder and of a setting. */
 export type Resource = "prompts" | "skills";

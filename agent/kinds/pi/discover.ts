@@ -1,7 +1,9 @@
-import { firstOfEachName, recordShadowed } from "../../discovery/names.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { Startup } from "../../discovery/startup.ts";
-import type { BuiltinBook, Entry, Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import { firstOfEachName, recordShadowed } from "../../files/shadowing.ts";
+import type { Entry } from "../entry.ts";
+import type { BuiltinList } from "../kind.ts";
+import { Startup } from "../startup.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { readPrompt, readSkill } from "./markdown.ts";
 import { NPM_VARIABLES } from "./package-location.ts";
@@ -13,7 +15,7 @@ export const variables = ["HOME", "PI_CODING_AGENT_DIR", ...NPM_VARIABLES];
 
 /** pi answers these itself, though its menu does not show them. */
 const HIDDEN_BUILTINS = ["debug", "arminsayshi", "dementedelves"];
-const BUILTIN_NAMES = new Set([...(builtins as BuiltinBook).commands.map(({ name }) => name), ...HIDDEN_BUILTINS]);
+const BUILTIN_NAMES = new Set([...(builtins as BuiltinList).commands.map(({ name }) => name), ...HIDDEN_BUILTINS]);
 
 export function discover(launch: Launch, scan: Scan): Entry[] {
   const startup = new Startup(launch, scan);

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { picomatch } from "../../discovery/libraries.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { children, type Item, itemAt } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { children, type Item, itemAt } from "../../files/walk.ts";
+import { picomatch } from "../../system/libraries.ts";
 
 /** The paths of the files and folders that a glob in a package's manifest matches, sorted. Dot files never match. */
 export function expandGlob(scan: Scan, folder: string, glob: string): string[] {

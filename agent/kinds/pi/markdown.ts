@@ -1,11 +1,11 @@
 // Turns a prompt's or a skill's file into an entry.
 import { basename, dirname } from "node:path";
-import { type Dialect, type Markdown, readMarkdown } from "../../discovery/frontmatter.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { asString } from "../../discovery/values.ts";
-import type { Item } from "../../discovery/walk.ts";
-import { parseYaml } from "../../discovery/yaml.ts";
-import type { Entry } from "../kind.ts";
+import { type Dialect, type Markdown, readMarkdown } from "../../files/frontmatter.ts";
+import type { Scan } from "../../files/scan.ts";
+import { asString } from "../../files/values.ts";
+import type { Item } from "../../files/walk.ts";
+import { parseYaml } from "../../files/yaml.ts";
+import type { Entry } from "../entry.ts";
 import type { Candidate } from "./candidate.ts";
 
 const EXCERPT_LENGTH = 60;

@@ -1,9 +1,9 @@
 // Where a package named in the settings is installed.
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { expandPath, realPath } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
+import { expandPath, realPath } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
 import { type Layer, locate, type Setup } from "./settings.ts";
 
 /** These lead to npm's global folder, where earlier versions of pi installed the user's packages. */

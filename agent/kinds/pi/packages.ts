@@ -1,10 +1,11 @@
 // The prompts and skills that packages add.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Scan } from "../../discovery/scan.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import { asFields, asString, asStrings, type Fields, isFields } from "../../discovery/values.ts";
-import type { Item } from "../../discovery/walk.ts";
+import type { Scan } from "../../files/scan.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
+import type { Item } from "../../files/walk.ts";
+import { parseJson } from "../../system/parsers.ts";
 import type { Candidate, Resource } from "./candidate.ts";
 import { expandGlob } from "./glob.ts";
 import { type Location, locatePackage } from "./package-location.ts";

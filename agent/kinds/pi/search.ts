@@ -1,10 +1,10 @@
 // How pi searches a folder for prompts or skills.
 import { existsSync } from "node:fs";
 import type { Ignore } from "ignore";
-import { ignore } from "../../discovery/libraries.ts";
-import { readText } from "../../discovery/read.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { type Item, itemAt, walk } from "../../discovery/walk.ts";
+import { readText } from "../../files/read.ts";
+import type { Scan } from "../../files/scan.ts";
+import { type Item, itemAt, walk } from "../../files/walk.ts";
+import { ignore } from "../../system/libraries.ts";
 import type { Resource } from "./candidate.ts";
 
 const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];

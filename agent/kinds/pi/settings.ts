@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expandPath, findRoot, foldersUpTo, homeOf, isWithin } from "../../discovery/paths.ts";
-import { parseJson, readSettings } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { asFields, asList, asStrings, type Fields } from "../../discovery/values.ts";
-import type { Launch } from "../kind.ts";
+import type { Launch } from "../../files/launch.ts";
+import { homeOf } from "../../files/launch.ts";
+import { expandPath, findRoot, foldersUpTo, isWithin } from "../../files/paths.ts";
+import { readSettings } from "../../files/settings.ts";
+import { asFields, asList, asStrings, type Fields } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
+import type { Startup } from "../startup.ts";
 import { whyUntrusted } from "./trust.ts";
 
 /** The user's or the project's folder, with what its settings say. */

@@ -1,9 +1,9 @@
 // Where pi looks for prompts and skills, and in which order.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hasFlag, optionValues } from "../../discovery/arguments.ts";
-import type { Scan } from "../../discovery/scan.ts";
-import { children, type Item, itemAt } from "../../discovery/walk.ts";
+import { hasFlag, optionValues } from "../../files/launch.ts";
+import type { Scan } from "../../files/scan.ts";
+import { children, type Item, itemAt } from "../../files/walk.ts";
 import type { Candidate, Resource } from "./candidate.ts";
 import { type Package, packageFiles, unlistedPackageFiles } from "./packages.ts";
 import { filesAt, type Search, search } from "./search.ts";

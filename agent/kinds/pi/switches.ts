@@ -1,7 +1,7 @@
 // The patterns with which settings and packages turn files on and off: `glob`, `!glob`, `+path` and `-path`.
 import { basename, dirname, relative } from "node:path";
-import { picomatch } from "../../discovery/libraries.ts";
-import { expandPath } from "../../discovery/paths.ts";
+import { expandPath } from "../../files/paths.ts";
+import { picomatch } from "../../system/libraries.ts";
 
 /** What patterns are read against. */
 export interface Base {

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { hasFlag } from "../../discovery/arguments.ts";
-import { foldersUpTo, homeOf, realPath } from "../../discovery/paths.ts";
-import { readText } from "../../discovery/read.ts";
-import { newSince } from "../../discovery/reload.ts";
-import { parseJson } from "../../discovery/settings.ts";
-import type { Startup } from "../../discovery/startup.ts";
-import { isFields } from "../../discovery/values.ts";
-import type { Launch } from "../kind.ts";
+import { newSince } from "../../files/changes.ts";
+import type { Launch } from "../../files/launch.ts";
+import { hasFlag, homeOf } from "../../files/launch.ts";
+import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
+import { isFields } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
+import type { Startup } from "../startup.ts";
 
 const APPROVALS = ["--approve", "-a"];
 const REFUSALS = ["--no-approve", "-na"];

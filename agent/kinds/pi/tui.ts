@@ -1,13 +1,14 @@
-import { lastFrame, RULE, textOf } from "../../delivery/frame.ts";
-import type { Row } from "../../delivery/rows.ts";
-import type { Reading, Tui } from "../../delivery/tui.ts";
+import { lastFrame, RULE, textOf } from "../../screen/frame.ts";
+import type { Reading } from "../../screen/reading.ts";
+import type { Row } from "../../screen/rows.ts";
+import type { Tui } from "../tui.ts";
 
 const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape|ctrl\+\w+)\b/im;
 
 export const tui: Tui = {
   read,
   // A paste opens no popup, and only an exact name runs.
-  mannerOf: ({ source, argument_hint }) => ({
+  rulesFor: ({ source, argument_hint }) => ({
     confirmsName: false,
     refusesArguments: source === "builtin" && !argument_hint,
   }),

@@ -1,8 +1,9 @@
 import { connect } from "node:net";
 import * as z from "zod/mini";
 import { describeIssue } from "../../../shared/validate.ts";
-import { NoAnswer, SESSION_DEADLINE_MS, SessionStopped } from "../multiplexer.ts";
-import { meansNoServer } from "../socket.ts";
+import { ANSWER_DEADLINE_MS, NoAnswer } from "../../system/programs.ts";
+import { SessionStopped } from "../multiplexer.ts";
+import { meansNoServer } from "../sockets.ts";
 import { Envelope, type Method, RESULTS, type Result } from "./replies.ts";
 
 /** Herdr sets no limit. A thousand panes take under 1 MB. */
@@ -50,7 +51,7 @@ export class HerdrClient {
 
   async #exchange(request: string): Promise<string> {
     const socket = connect(this.#socket);
-    const deadline = setTimeout(() => socket.destroy(new NoAnswer("Herdr")), SESSION_DEADLINE_MS);
+    const deadline = setTimeout(() => socket.destroy(new NoAnswer("Herdr")), ANSWER_DEADLINE_MS);
     // One write and no half-close: Herdr takes the end of input for the client leaving.
     socket.write(request);
     const chunks: Buffer[] = [];

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { PaneSummary } from "../../../shared/listing.ts";
-import type { Environment } from "../../kinds/kind.ts";
+import type { Environment } from "../../system/programs.ts";
 import {
   DEFAULT_SESSION,
   type Machine,
@@ -12,7 +12,7 @@ import {
   type Session,
 } from "../multiplexer.ts";
 import type { Pane } from "../pane.ts";
-import { sessionNames } from "../session-names.ts";
+import { sessionNames } from "../sockets.ts";
 import { HerdrClient, HerdrError } from "./client.ts";
 import { occupantOf } from "./occupant.ts";
 import type { ProcessInfo } from "./replies.ts";

@@ -1,10 +1,11 @@
 // Which agent is in a Herdr pane. Herdr's label gives the kind; the process, where it can be seen, gives the rest.
-import type { Environment } from "../../kinds/kind.ts";
+
 import { findKind, keptVariables } from "../../kinds/registry.ts";
+import type { ProcessStatus, ProcessTree } from "../../system/processes/process.ts";
+import type { Environment } from "../../system/programs.ts";
+import { findAgent } from "../agent-process.ts";
+import { modeOf, placeOf, recognise } from "../invocation.ts";
 import type { Pane } from "../pane.ts";
-import { findAgent } from "../process/agent.ts";
-import { modeOf, placeOf, recognise } from "../process/invocation.ts";
-import type { ProcessStatus, ProcessTree } from "../process/process.ts";
 import type { PaneInfo, ProcessInfo } from "./replies.ts";
 
 export interface Occupant extends Pick<Pane, "instance" | "kind" | "launch" | "pid"> {

@@ -1,8 +1,8 @@
 import { ApiError } from "../../../shared/errors.ts";
+import { isOlder } from "../../system/programs.ts";
+import { isListening } from "../agent-process.ts";
 import { agentGone, type Machine, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
 import type { Terminal } from "../pane.ts";
-import { isListening } from "../process/agent.ts";
-import { isOlder } from "../versions.ts";
 import type { HerdrClient } from "./client.ts";
 import { type Occupant, reportedOccupant } from "./occupant.ts";
 import type { PaneInfo } from "./replies.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { Environment } from "../../kinds/kind.ts";
+import type { Environment } from "../../system/programs.ts";
+import { runProgram } from "../../system/programs.ts";
 import { SessionStopped } from "../multiplexer.ts";
-import { runProgram } from "../run-program.ts";
-import { isAbandoned } from "../socket.ts";
+import { isAbandoned } from "../sockets.ts";
 
 const NO_SERVER = /^(no server running|error connecting to|server exited)/;
 

@@ -1,14 +1,13 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { PaneSummary } from "../../../shared/listing.ts";
-import { statusOf } from "../../delivery/status.ts";
+import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
 import { type Machine, type Multiplexer, notAnAgent, qualifiedId, type Session } from "../multiplexer.ts";
 import type { Pane } from "../pane.ts";
-import { type AgentProcess, findAgent, isListening } from "../process/agent.ts";
-import { sessionNames } from "../session-names.ts";
+import { sessionNames } from "../sockets.ts";
+import { statusOf } from "../status.ts";
 import { recordFormat, TmuxClient } from "./client.ts";
-import { captureScreens } from "./screens.ts";
-import { tmuxTerminal } from "./terminal.ts";
+import { captureScreens, tmuxTerminal } from "./terminal.ts";
 
 interface TmuxPane {
   target: string;

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { ApiError } from "../../../shared/errors.ts";
+import type { Screen } from "../../screen/reading.ts";
 import { agentGone, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
 import type { Terminal } from "../pane.ts";
-import type { TmuxClient } from "./client.ts";
-import { captureScreens } from "./screens.ts";
+import { recordFormat, type TmuxClient } from "./client.ts";
 
 // Keys' bytes, in tmux's own escapes.
 const ARROWS: Record<string, string> = { up: "A", down: "B", right: "C", left: "D" };
@@ -51,4 +51,19 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
     press: async (key, times = 1) => pasteBuffer("\n".repeat(times), `-s "${await bytesOf(key)}"`),
   };
+}
+
+/** The screens of panes such as `%3`, in one call however many there are. A pane that has closed is left out. */
+export async function captureScreens(tmux: TmuxClient, targets: string[]): Promise<Map<string, Screen>> {
+  if (targets.length === 0) return new Map();
+  const { format, parse } = recordFormat(["pane_id", "cursor_flag", "pane_title"]);
+  // As a script, since arguments are limited to 16 KB, and there one closed pane would end the whole list.
+  const script = targets.map((id) => `display-message -p -t ${id} '${format}' ; capture-pane -p -e -t ${id}\n`);
+  const records = parse(await tmux.run(["source-file", "-"], script.join("")));
+  return new Map(
+    records.map(([target = "", cursor, title = "", rows = ""]) => [
+      target,
+      { ansi: rows.slice(1), title, cursorVisible: cursor === "1" },
+    ]),
+  );
 }

@@ -10,7 +10,7 @@ import { MOCK_REPLY } from "../../support/mock-model-protocols.ts";
 import { PATIENCE, startAgent } from "../../support/real-agent.ts";
 import { machine } from "../../support/slashwire.ts";
 import { tmuxServer } from "../../support/tmux.ts";
-import { saveScreen } from "../../unit/delivery/screens.ts";
+import { saveScreen } from "../../unit/typing/screens.ts";
 import { PROFILES } from "./profiles.ts";
 
 export const LONG_NAME = "a-very-long-name-that-goes-on-for-all-fifty-places";

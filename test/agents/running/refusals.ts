@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { lock } from "../../../agent/state/lock.ts";
+import { lock } from "../../../agent/system/lock.ts";
 import { PATIENCE } from "../../support/real-agent.ts";
 import { client } from "../../support/slashwire.ts";
 import { SECRET } from "./desk.ts";

@@ -2,9 +2,9 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { listNative } from "../../../agent/listing/native.ts";
-import { paneSurface } from "../../../agent/listing/reply.ts";
-import { listRunner } from "../../../agent/run/surface.ts";
+import { paneSurface } from "../../../agent/commands/formats.ts";
+import { listNative } from "../../../agent/commands/native.ts";
+import { listRunner } from "../../../agent/commands/runner.ts";
 import { writeFiles } from "../../support/files.ts";
 import { lay, skill, toml } from "./layout.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createPanes } from "../../../agent/panes/index.ts";
-import { psReader } from "../../../agent/panes/process/ps.ts";
+import { psReader } from "../../../agent/system/processes/ps.ts";
 import { tempFolder } from "../../support/files.ts";
 import { startHerdr } from "../../support/herdr-double.ts";
 import { machine } from "../../support/slashwire.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modeOf, placeOf, recognise } from "../../../agent/panes/process/invocation.ts";
+import { modeOf, placeOf, recognise } from "../../../agent/panes/invocation.ts";
 
 function invocationOf(line, executable = undefined) {
   const argv = line.split(" ").map((word) => word.replaceAll("␣", " "));

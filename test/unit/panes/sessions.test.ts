@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { checkMultiplexers } from "../../../agent/panes/check.ts";
-import { isOlder } from "../../../agent/panes/versions.ts";
+import { checkMultiplexers } from "../../../agent/setup/doctor/multiplexers.ts";
+import { isOlder } from "../../../agent/system/programs.ts";
 import { desk, refusal } from "./desk.ts";
 
 /** Each starts a session whose first pane runs `kind`, or a shell, and returns how to stop it. */

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KEY_LIFETIME_MS, MAX_KEYS_PER_DEVICE } from "../../../agent/run/idempotency.ts";
 import { MAX_QUEUED_PER_PANE } from "../../../agent/run/turn.ts";
-import { lock } from "../../../agent/state/lock.ts";
+import { lock } from "../../../agent/system/lock.ts";
 import { ApiError } from "../../../shared/errors.ts";
 import { writeFiles } from "../../support/files.ts";
 import { gate, refusal, testHost } from "./host.ts";
@@ -54,7 +54,7 @@ describe("a pane's queue", () => {
   test("waits for another process, but not for a dead one", async () => {
     const host = testHost();
     const script = `
-      const { lock } = await import(${JSON.stringify(resolve("agent/state/lock.ts"))});
+      const { lock } = await import(${JSON.stringify(resolve("agent/system/lock.ts"))});
       await lock("w1:p1", new AbortController().signal);
       console.log("locked");
       process.stdin.resume();`;

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import { listRunner } from "../../../agent/commands/runner.ts";
 import { runHandlers } from "../../../agent/run/handlers.ts";
-import { listRunner } from "../../../agent/run/surface.ts";
 import { ApiError } from "../../../shared/errors.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 import { standInScreen, TITLE } from "../../support/stand-in-screen.ts";

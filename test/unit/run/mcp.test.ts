@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { DEADLINE_MS } from "../../../agent/run/mcp/client.ts";
+import { DEADLINE_MS } from "../../../agent/commands/mcp/client.ts";
 import { everythingOverHttp, everythingOverStdio, scriptedServer } from "../../support/mcp-servers.ts";
 import { PATIENCE, refusal, testHost } from "./host.ts";
 

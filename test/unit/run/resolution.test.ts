@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { sortEntries } from "../../../agent/listing/order.ts";
-import { readCatalogue } from "../../../agent/run/catalogue.ts";
+import { readCatalogue } from "../../../agent/commands/catalogue.ts";
+import { sortEntries } from "../../../agent/commands/native.ts";
 import { RunReply } from "../../../shared/running.ts";
 import { writeFiles } from "../../support/files.ts";
 import { refusal, testHost } from "./host.ts";

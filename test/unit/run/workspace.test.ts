@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Scan } from "../../../agent/discovery/scan.ts";
-import { workspaceCommands } from "../../../agent/run/workspace/discover.ts";
-import { promptOf } from "../../../agent/run/workspace/prompt.ts";
+import { workspaceCommands } from "../../../agent/commands/workspace/discover.ts";
+import { promptOf } from "../../../agent/commands/workspace/prompt.ts";
+import { Scan } from "../../../agent/files/scan.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 
 const IN_REPO = "repo/.agents/commands";

@@ -1,0 +1,70 @@
+import { alphabetically } from "../files/alphabet.ts";
+import type { Launch } from "../files/launch.ts";
+import { Scan, type Skipped } from "../files/scan.ts";
+import { firstOfEachName } from "../files/shadowing.ts";
+import type { Entry } from "../kinds/entry.ts";
+import type { Builtin, Kind } from "../kinds/kind.ts";
+import { findKind } from "../kinds/registry.ts";
+import { log } from "../system/log.ts";
+import { worksAfterSlash } from "./formats.ts";
+
+export interface Found {
+  entries: Entry[];
+  skipped: Skipped[];
+  /** Discovery reached one of its limits, so entries may be missing. */
+  cut: boolean;
+}
+
+/** The agent's own commands, in display order, with those that only the runner can use. */
+export function listKind(kind: Kind, launch: Launch): Found {
+  const scan = new Scan();
+  try {
+    const entries = sortEntries(withBuiltins(kind, kind.discover(launch, scan), scan));
+    return { entries, skipped: scan.skipped, cut: scan.cut };
+  } catch (error) {
+    // The message could quote a user's file, so the log gets only the type.
+    log("discovery_failed", { kind: kind.name, error: error instanceof Error ? error.name : typeof error });
+    scan.skip(launch.cwd, "broken", `discovery failed: ${String(error)}`);
+    return { entries: [], skipped: scan.skipped, cut: false };
+  }
+}
+
+/** A file replaces the built-in of its name, or takes over an alias, once the agent has loaded it. */
+function withBuiltins(kind: Kind, discovered: Entry[], scan: Scan): Entry[] {
+  const working = discovered.filter(worksAfterSlash);
+  const taken = new Set(working.map(({ name }) => name));
+  for (const { aliases = [] } of working) for (const alias of aliases) taken.add(alias);
+  const builtins = kind.builtins.commands
+    .filter(({ name, omitted }) => !omitted && !scan.disabledBuiltins.has(name))
+    .map((builtin) => builtinEntry(builtin, taken));
+  const others = discovered.filter((entry) => !worksAfterSlash(entry));
+  return firstOfEachName(scan, [...working, ...builtins, ...others], ({ name, trigger }) =>
+    trigger ? `${trigger} ${name}` : name,
+  );
+}
+
+function builtinEntry({ name, description, argument_hint, aliases, interactive }: Builtin, taken: Set<string>): Entry {
+  const entry: Entry = { name, description, argument_hint, source: "builtin" };
+  const free = aliases?.filter((alias) => !taken.has(alias));
+  if (free?.length) entry.aliases = free;
+  if (interactive) entry.interactive = true;
+  return entry;
+}
+
+/** An agent that has no lister has no commands. */
+export function listNative(kindName: string | undefined, launch: Launch): Found {
+  const kind = findKind(kindName);
+  return kind ? listKind(kind, launch) : { entries: [], skipped: [], cut: false };
+}
+
+const SOURCES: readonly Entry["source"][] = ["command", "skill", "plugin", "workspace", "mcp", "reserved", "builtin"];
+const SCOPES: readonly Entry["scope"][] = ["project", "user", undefined];
+
+/** Display order: the most specific scope first, then by source, then by name. */
+export function sortEntries(entries: readonly Entry[]): Entry[] {
+  const groups: Entry[][] = Array.from({ length: SCOPES.length * SOURCES.length }, () => []);
+  for (const entry of entries) {
+    groups[SCOPES.indexOf(entry.scope) * SOURCES.length + SOURCES.indexOf(entry.source)]?.push(entry);
+  }
+  return ([] as Entry[]).concat(...groups.map((group) => group.sort((a, b) => alphabetically(a.name, b.name))));
+}

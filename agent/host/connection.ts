@@ -1,0 +1,148 @@
+import type { Agent } from "node:http";
+import WebSocket from "ws";
+import { messageOf } from "../../shared/errors.ts";
+import {
+  CLOSE,
+  decodeFrame,
+  encodeFrame,
+  encodeReply,
+  HEARTBEAT,
+  HubFrame,
+  type ReplyFrame,
+  type RequestFrame,
+} from "../../shared/frames.ts";
+import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
+import { VERSION } from "../../shared/version.ts";
+import { log } from "../system/log.ts";
+import { describeFailure, isDeadToken, readRefusal } from "./hub-client.ts";
+import { Verdicts } from "./verdicts.ts";
+
+/** The host's side of a link. */
+export interface Responder {
+  canRun(): boolean;
+  /** Never rejects. */
+  respond(request: RequestFrame, confirm: () => Promise<void>): Promise<ReplyFrame>;
+  /** The hub has taken this host's hello. */
+  onWelcome(): void;
+}
+
+export interface Ending {
+  reason: string;
+  /** Retrying would not help, or would fight another connection. */
+  final?: boolean;
+}
+
+const REVOKED: Ending = {
+  reason: "This host's token was revoked or replaced. To come back, run `slashwire join` with a new invitation.",
+  final: true,
+};
+const REPLACED: Ending = {
+  reason: "Another connection under this host's name replaced this one. Run one host agent for each name.",
+  final: true,
+};
+const ENDINGS: Record<number, Ending> = { [CLOSE.revoked]: REVOKED, [CLOSE.replaced]: REPLACED };
+
+/** One socket to the hub, from its handshake to its end. */
+export class Connection {
+  readonly ended: Promise<Ending>;
+  /** Something answered the handshake, so the attempt probably cost a request. */
+  answered = false;
+  welcomedAt?: number;
+
+  readonly #socket: WebSocket;
+  readonly #responder: Responder;
+  readonly #verdicts = new Verdicts();
+  readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT.intervalMs);
+  #heard = false;
+  #ending?: Ending;
+
+  constructor(socket: WebSocket, responder: Responder) {
+    this.#socket = socket;
+    this.#responder = responder;
+    socket.on("open", () => {
+      this.answered = true;
+      this.hello();
+    });
+    socket.on("message", (data) => this.#receive(data.toString()));
+    socket.on("error", (error) => this.end({ reason: describeFailure(error) }));
+    socket.on("unexpected-response", async (_request, response) => {
+      this.answered = true;
+      const refusal = await readRefusal(response);
+      this.end(isDeadToken(refusal) ? REVOKED : { reason: refusal.message });
+    });
+    this.ended = new Promise((resolve) => {
+      socket.on("close", (code) => {
+        clearInterval(this.#heartbeat);
+        this.#verdicts.expireAll();
+        resolve(ENDINGS[code] ?? this.#ending ?? { reason: `the socket closed with code ${code}` });
+      });
+    });
+  }
+
+  static open(url: URL, token: string, agent: Agent | undefined, responder: Responder): Connection {
+    const headers = { authorization: `Bearer ${token}` };
+    // Compressing every frame costs several times the relay itself. Large replies are gzipped instead.
+    return new Connection(
+      new WebSocket(url, { agent, headers, perMessageDeflate: false, maxPayload: MAX_FRAME_BYTES }),
+      responder,
+    );
+  }
+
+  hello(): void {
+    this.#send(encodeFrame({ type: "hello", version: VERSION, can_run: this.#responder.canRun() }));
+  }
+
+  /** Keeps the first reason. */
+  end(ending: Ending): void {
+    this.#ending ??= ending;
+    this.#socket.terminate();
+  }
+
+  /** Counts beats and reads no clock, so sleep and clock jumps cannot confuse it. It also bounds the handshake. */
+  #beat(): void {
+    if (this.#heard) this.#send(HEARTBEAT.ping);
+    else this.end({ reason: "the relay went silent" });
+    this.#heard = false;
+  }
+
+  #receive(text: string): void {
+    this.#heard = true;
+    if (text === HEARTBEAT.pong) return;
+    try {
+      this.#onFrame(decodeFrame(HubFrame, text));
+    } catch (error) {
+      log("frame_unreadable", { reason: messageOf(error) });
+    }
+  }
+
+  #onFrame(frame: HubFrame): void {
+    switch (frame.type) {
+      case "request":
+        void this.#responder
+          .respond(frame, () => this.#confirm(frame.id))
+          .then((reply) => this.#send(encodeReply(reply)));
+        break;
+      case "verdict":
+        this.#verdicts.deliver(frame.id, frame.verdict);
+        break;
+      case "welcome":
+        if (this.welcomedAt === undefined) this.#responder.onWelcome();
+        this.welcomedAt ??= performance.now();
+        break;
+      case "refusal":
+        log("frame_refused", { reason: frame.detail });
+    }
+  }
+
+  #confirm(id: string): Promise<void> {
+    const verdict = this.#verdicts.require(id);
+    if (!this.#send(encodeFrame({ type: "confirm", id }))) this.#verdicts.deliver(id, "expired");
+    return verdict;
+  }
+
+  #send(data: string | Uint8Array): boolean {
+    const isOpen = this.#socket.readyState === WebSocket.OPEN;
+    if (isOpen) this.#socket.send(data);
+    return isOpen;
+  }
+}

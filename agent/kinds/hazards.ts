@@ -1,0 +1,68 @@
+// Text that an agent would take for more than text.
+import { ApiError } from "../../shared/errors.ts";
+import type { Entry } from "./entry.ts";
+import { isBuiltin } from "./entry.ts";
+import type { Kind } from "./kind.ts";
+import type { Submission } from "./tui.ts";
+
+/** One of these could end the paste early, and the rest would arrive as keys. */
+const CONTROL = /[^\P{Cc}\n\t]/u;
+/** Some agents strip these before they look at the first character. */
+const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+const QUITS = /^(exit|quit|:w?q!?)$/i;
+
+/** The submission as it will be typed: trimmed, with plain line ends. Throws if it is not safe to type. */
+export function vetted(kind: Kind, submission: Submission): Submission {
+  const typed = mapText(submission, (text) => text.replace(/\r\n?|[\u2028\u2029]/g, "\n").trim());
+  const seen = mapText(typed, (text) => text.replace(INVISIBLE, "").trim());
+  if (seen.type === "prompt" && !seen.text) throw new ApiError("bad_request", "The prompt is empty.");
+
+  const hazard = controlHazard(typed) ?? commonHazard(kind, seen) ?? kind.tui.hazardIn?.(seen);
+  if (hazard) throw new ApiError("unsafe_text", hazard);
+  if (typed.type === "command") requireFittingArguments(kind, typed.entry, typed.args);
+  return typed;
+}
+
+function requireFittingArguments({ tui }: Kind, entry: Entry, args: string): void {
+  const { refusesArguments, needsArguments } = tui.rulesFor(entry);
+  if (args && refusesArguments) throw new ApiError("bad_request", `/${entry.name} takes no arguments.`);
+  if (!args && needsArguments) throw new ApiError("bad_request", `/${entry.name} needs: ${entry.argument_hint}`);
+}
+
+function mapText(submission: Submission, change: (text: string) => string): Submission {
+  return submission.type === "prompt"
+    ? { ...submission, text: change(submission.text) }
+    : { ...submission, args: change(submission.args) };
+}
+
+function controlHazard(submission: Submission): string | undefined {
+  const text = submission.type === "prompt" ? submission.text : submission.entry.name + submission.args;
+  if (!CONTROL.test(text)) return undefined;
+  return "The text holds a control character, which the terminal would take for a key. Remove it.";
+}
+
+function commonHazard(kind: Kind, submission: Submission): string | undefined {
+  if (submission.type === "prompt") {
+    const { text } = submission;
+    if (text.startsWith("!")) return "A prompt that starts with ! would run in a shell. Put a word in front of it.";
+    if (text.startsWith("/")) return "A prompt that starts with / would run as a command. Put a word in front of it.";
+    return QUITS.test(text) ? "That word alone would quit the agent. Put it in a sentence." : undefined;
+  }
+
+  // Built-ins such as /plan submit their arguments as a prompt, and Claude Code runs a row of commands together.
+  const { entry, args } = submission;
+  if (/\s/.test(entry.name)) return "A name with white space in it cannot be typed. Rename its file.";
+  if (isBuiltin(entry) && args.startsWith("!")) {
+    return "A built-in's arguments cannot start with !, which could run them in a shell.";
+  }
+  const names = isBuiltin(entry) ? args : (/^(\/\s*\S+\s*)+/.exec(args)?.[0] ?? "");
+  const omitted = omittedAmong(kind, names);
+  return omitted && `The arguments could run /${omitted}, which is never run from afar. Put it in quotes.`;
+}
+
+function omittedAmong({ builtins }: Kind, text: string): string | undefined {
+  const names = Array.from(text.matchAll(/(?<!\S)\/\s*(\S+)/g), ([, name]) => name?.toLowerCase());
+  return builtins.commands
+    .flatMap(({ name, aliases = [], omitted }) => (omitted ? [name, ...aliases] : []))
+    .find((name) => names.includes(name));
+}

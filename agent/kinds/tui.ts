@@ -1,0 +1,47 @@
+import type { Reading, Screen } from "../screen/reading.ts";
+import type { Row } from "../screen/rows.ts";
+import type { Entry } from "./entry.ts";
+
+export type Submission = { type: "command"; entry: Entry; args: string } | { type: "prompt"; text: string };
+
+/** How one command is typed. */
+export interface TypingRules {
+  /** The agent shows whether it knows the name, so nothing more is typed until it does. */
+  confirmsName: boolean;
+  /** What the popup calls it, if not by its name. */
+  popupTitle?: string;
+  /** Without arguments it runs from the popup, which a space would close. */
+  runsFromPopup?: boolean;
+  /** With arguments it would go to the model as prose. */
+  refusesArguments?: boolean;
+  /** Without arguments it would only list its subcommands, and stay in the composer. */
+  needsArguments?: boolean;
+}
+
+/** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
+export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
+
+/** All that delivery needs to know about one agent's terminal interface. */
+export interface Tui {
+  /** Goes by position and style, which text in the transcript cannot imitate. */
+  read(rows: Row[], screen: Screen): Reading;
+  rulesFor(entry: Entry): TypingRules;
+  /** Why this agent would take the text for more than text, if it would. */
+  hazardIn?(submission: Submission): string | undefined;
+  /** Matches what the composer shows in place of a long paste. White space has been removed. */
+  foldMarker: RegExp;
+  /** A paste of this length is folded, and its trailing spaces are dropped on submission. */
+  foldLength?: number;
+  /** Where a paste must be cut in two to stay text. */
+  cutPastesAt?: RegExp;
+  /** Enter is taken for a newline if it comes sooner than this after a paste. */
+  enterDelayMs?: number;
+  /** Whether a busy agent queues a file's command. All queue prompts, and none queues every built-in. */
+  queuesCommands: boolean;
+  /** What makes it read the entry's file. Undefined if nothing short of a restart does. */
+  reloadFor?(entry: Entry): Reload | undefined;
+  /** For an agent that watches its files: how long a change may go unnoticed. */
+  watchLagMs?: number;
+  /** The names of the built-in that starts a new conversation. */
+  newConversation: string[];
+}

@@ -1,0 +1,80 @@
+// Finds the coding agent in the foreground of a terminal.
+
+import { keptVariables } from "../kinds/registry.ts";
+import type { ProcessDetails, ProcessReader, ProcessStatus, ProcessTree } from "../system/processes/process.ts";
+import type { Environment } from "../system/programs.ts";
+import { runProgram } from "../system/programs.ts";
+import { type Invocation, modeOf, placeOf, recognise } from "./invocation.ts";
+import type { Pane } from "./pane.ts";
+
+const TERMINAL = /^\/dev\/(pts\/|tty)/;
+
+export interface AgentProcess extends Pick<Pane, "instance" | "kind" | "launch"> {
+  status: ProcessStatus;
+  /** False for a run without a prompt, such as `claude -p`. */
+  interactive: boolean;
+}
+
+interface Match {
+  status: ProcessStatus;
+  details: ProcessDetails;
+  invocation: Invocation;
+}
+
+/** `root` is the terminal's first process, usually a shell. */
+export async function findAgent(tree: ProcessTree, root: number, host: Environment): Promise<AgentProcess | undefined> {
+  const outermost = firstMatch(tree, [root], tree.status(root)?.foregroundGroup);
+  if (!outermost) return undefined;
+  const match = behindLaunchers(tree, outermost);
+  const { status, details, invocation } = match;
+  const kind = invocation.kind.name;
+  const env = keptVariables(kind, details.environment());
+  return {
+    kind,
+    instance: `${status.pid}-${status.start}`,
+    launch: { ...placeOf(invocation, details.cwd), env, startedAt: details.startedAt },
+    status,
+    interactive: await isInteractive(match, host),
+  };
+}
+
+/** Whether keys sent to the terminal still go to this process. One that has become another program keeps its pid. */
+export async function isListening(
+  processes: ProcessReader,
+  { pid, start, commandLine }: ProcessStatus,
+): Promise<boolean> {
+  const now = await processes.status(pid);
+  return now?.start === start && now.commandLine === commandLine && now.group === now.foregroundGroup && now.running;
+}
+
+/** Searches from the top down, so that whatever an agent has started is never taken for the agent. */
+function firstMatch(tree: ProcessTree, pids: number[], group: number | undefined): Match | undefined {
+  const queue = new Set(pids);
+  for (const pid of queue) {
+    const status = tree.status(pid);
+    const details = status && status.group === group ? tree.details(pid) : undefined;
+    const invocation = details && recognise(details);
+    if (status && details && invocation) return { status, details, invocation };
+    for (const child of tree.children(pid)) queue.add(child);
+  }
+  return undefined;
+}
+
+function behindLaunchers(tree: ProcessTree, outer: Match): Match {
+  const { pid, group } = outer.status;
+  const inner = outer.invocation.script ? firstMatch(tree, tree.children(pid), group) : undefined;
+  const launched = inner?.invocation.kind === outer.invocation.kind && inner.details.output === outer.details.output;
+  return launched ? behindLaunchers(tree, inner) : outer;
+}
+
+async function isInteractive({ details, invocation }: Match, host: Environment): Promise<boolean> {
+  const mode = modeOf(invocation, details.exactArgv);
+  if (mode === "headless" || !TERMINAL.test(details.output)) return false;
+  return (mode === "interactive" && TERMINAL.test(details.input)) || readsSingleKeys(details.output, host);
+}
+
+/** Every agent's prompt takes its terminal out of line mode, and of the headless runs only `gemini -p` does. */
+async function readsSingleKeys(terminal: string, host: Environment): Promise<boolean> {
+  const { stdout } = await runProgram(["stty", process.platform === "linux" ? "-F" : "-f", terminal, "-a"], host);
+  return stdout.includes("-icanon");
+}

@@ -1,0 +1,83 @@
+// What a command line says about the program that it started.
+
+import { realpathSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import type { Launch } from "../files/launch.ts";
+import { beforeDashes } from "../files/launch.ts";
+import type { Kind } from "../kinds/kind.ts";
+import { KINDS } from "../kinds/registry.ts";
+import type { ProcessDetails } from "../system/processes/process.ts";
+
+const INTERPRETER = /^(node(js)?|bun)[-\d.]*$/;
+const INTERPRETER_OPTION_WITH_VALUE = /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file))$/;
+/** Two words are more often a subcommand's, as in `opencode auth login`. */
+const SHORTEST_PROMPT_WORDS = 3;
+
+export interface Invocation {
+  kind: Kind;
+  /** Absent if the process has overwritten them with a title, as pi does. */
+  args?: string[];
+  /** A script may be only a launcher, with the agent as its child. */
+  script: boolean;
+}
+
+/** `unsure` leaves it to the terminal's mode to tell. */
+export type Mode = "interactive" | "headless" | "unsure";
+
+/** Only the program and an interpreter's script count, so `vim claude` is no agent. */
+export function recognise({
+  argv: [name = "", ...rest],
+  executable,
+  cwd,
+}: Pick<ProcessDetails, "argv" | "executable" | "cwd">): Invocation | undefined {
+  if (INTERPRETER.test(basename(name))) {
+    const at = rest.findIndex(
+      (word, i) => !word.startsWith("-") && !INTERPRETER_OPTION_WITH_VALUE.test(`${rest[i - 1]}`),
+    );
+    const script = rest[at];
+    const kind = script && (kindAt(script) ?? kindAt(linkTarget(resolve(cwd, script))));
+    return kind ? { kind, args: rest.slice(at + 1), script: true } : undefined;
+  }
+  const kind = kindAt(name) ?? kindAt(executable);
+  // After a title, `ps` on macOS can show variables where the arguments were.
+  const retitled = INTERPRETER.test(basename(executable)) && rest.every((word) => /^(\w+=|$)/.test(word));
+  return kind && { kind, args: retitled ? undefined : rest, script: false };
+}
+
+export function modeOf({ kind: { program }, args }: Invocation, exactArgv: boolean): Mode {
+  if (!args) return "unsure";
+  const words = beforeDashes(args);
+  if (words.some((word) => program.headlessOption.test(word.replace(/=.*/s, "")))) return "headless";
+  for (const [index, word] of words.entries()) {
+    if (word.startsWith("-")) continue;
+    const mayBeValue = /^-[^=]*$/.test(words[index - 1] ?? "");
+    // Split at spaces, the prompt in `claude "update the docs"` looks like a subcommand.
+    const mayBePrompt = !exactArgv && words.length - index >= SHORTEST_PROMPT_WORDS;
+    if (program.otherCommands.includes(word)) return mayBeValue || mayBePrompt ? "unsure" : "headless";
+    if (!mayBeValue) break;
+  }
+  return "interactive";
+}
+
+/** The folder that the agent works in. The option that names it is taken out, so that nothing applies it twice. */
+export function placeOf({ kind, args = [] }: Invocation, cwd: string): Pick<Launch, "cwd" | "args"> {
+  if (!kind.program.folderOption) return { cwd, args };
+  const { long, short } = kind.program.folderOption;
+  const option = new RegExp(`^(?:${long}(?:=|$)|${short}=?)`);
+  const at = beforeDashes(args).findLastIndex((word) => option.test(word));
+  if (at === -1) return { cwd, args };
+  const attached = args[at]?.replace(option, "");
+  return { cwd: resolve(cwd, attached || (args[at + 1] ?? "")), args: args.toSpliced(at, attached ? 1 : 2) };
+}
+
+function kindAt(path: string): Kind | undefined {
+  return KINDS.find(({ program }) => program.path.test(path));
+}
+
+function linkTarget(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

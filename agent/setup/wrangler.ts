@@ -1,0 +1,83 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { parse } from "smol-toml";
+import * as z from "zod/mini";
+import wranglerToml from "../../wrangler.toml" with { type: "text" };
+import { workerBundlePath } from "../system/installation.ts";
+import { isOlder } from "../system/programs.ts";
+import { statePath, writeJsonFile } from "../system/state.ts";
+import { UserError } from "../system/user-error.ts";
+import { newSecret } from "./enrol.ts";
+
+const OLDEST_NODE = "22.19.0";
+const DeployRecord = z.object({ type: z.literal("deploy"), targets: z.array(z.string()) });
+const SecretList = z.array(z.object({ name: z.string() }));
+
+const workPath = (...names: string[]): string => statePath("deploy", ...names);
+
+export function checkUpload(): void {
+  configure();
+  wrangler(["deploy", "--dry-run"]);
+}
+
+/** Uploads the Worker with a new owner code, keeping its other secrets and its tables. Returns its address. */
+export function upload(ownerCode: string): string {
+  configure();
+  const secrets = workPath("secrets.json");
+  rmSync(workPath("output.ndjson"), { force: true });
+  writeJsonFile(secrets, { OWNER_CODE: ownerCode });
+  try {
+    wrangler(["deploy", "--secrets-file", secrets]);
+  } finally {
+    rmSync(secrets);
+  }
+  return deployedUrl();
+}
+
+/** Sets one only when Cloudflare itself says that there is none: replacing it would end every token. */
+export function ensureSigningSecret(): void {
+  const output = wrangler(["secret", "list", "--format", "json"], "");
+  // Notices, such as one about a proxy, come before the list.
+  const secrets = SecretList.parse(JSON.parse(output.slice(output.search(/^\[/m))));
+  if (!secrets.some(({ name }) => name === "SIGNING_SECRET"))
+    wrangler(["secret", "put", "SIGNING_SECRET"], newSecret());
+}
+
+/** wrangler.toml, less the build (the bundle is made) and the required secrets (the signing secret comes second). */
+function configure(): void {
+  if (isOlder(process.versions.node, OLDEST_NODE)) {
+    throw new UserError(
+      `Cloudflare's wrangler needs Node ${OLDEST_NODE} or later, and this is ${process.versions.node}. Only \`deploy\` needs it.`,
+    );
+  }
+  const { build: _, secrets: __, ...config } = parse(wranglerToml);
+  writeJsonFile(workPath("wrangler.json"), { ...config, main: workerBundlePath(), send_metrics: false });
+}
+
+/** With `input`, returns what wrangler prints. Without, wrangler has the terminal, to log in and to ask its questions. */
+function wrangler(args: string[], input?: string): string {
+  const program = join(dirname(createRequire(import.meta.url).resolve("wrangler/package.json")), "bin/wrangler.js");
+  const { status, stdout } = spawnSync(process.execPath, [program, ...args, "--config", workPath("wrangler.json")], {
+    cwd: workPath(),
+    env: { ...process.env, WRANGLER_OUTPUT_FILE_PATH: workPath("output.ndjson") },
+    input,
+    encoding: "utf8",
+    // Its progress goes to stderr, which leaves stdout to `--json`.
+    stdio: input === undefined ? ["inherit", process.stderr, "inherit"] : ["pipe", "pipe", "inherit"],
+  });
+  if (status !== 0)
+    throw new UserError(`\`wrangler ${args[0]}\` failed, as it says above. Fix that, and deploy again.`);
+  return stdout;
+}
+
+function deployedUrl(): string {
+  const file = workPath("output.ndjson");
+  const records = existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : [];
+  const url = records
+    .flatMap((line) => DeployRecord.safeParse(JSON.parse(line)).data?.targets ?? [])
+    .find((target) => target.startsWith("https://"));
+  if (!url) throw new UserError("wrangler reported no workers.dev address, so nothing was enrolled.");
+  return url;
+}

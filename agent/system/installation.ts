@@ -1,0 +1,18 @@
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** The running command line, past npm's link to it. */
+export function programPath(): string {
+  return realpathSync(process.argv[1] ?? "");
+}
+
+/** The Worker's bundle, which the build puts beside the command line. */
+export function workerBundlePath(): string {
+  return join(dirname(programPath()), "worker.js");
+}
+
+/** What each disk thread runs. The tests run the source as it is. */
+export function diskThreadPath(): string | URL {
+  const here = import.meta.url;
+  return here.endsWith(".ts") ? new URL("../disk-thread.ts", here) : join(dirname(programPath()), "disk-thread.cjs");
+}

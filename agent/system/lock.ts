@@ -1,0 +1,65 @@
+// A lock between this user's slashwire processes. Node has no flock, so each contender files a claim
+// and then looks for others: of two that overlap, at least one sees the other and steps back.
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { statePath } from "./state.ts";
+
+/** A holder renews its claim, so an older one is a dead process's, whose id has been reused. */
+const CLAIM_LIFETIME_MS = 5 * 60_000;
+const RETRY_MS = 40;
+
+/** Resolves to the function that releases it, or to undefined once `signal` aborts. One caller a process and name. */
+export async function lock(name: string, signal: AbortSignal): Promise<(() => void) | undefined> {
+  const folder = statePath("locks");
+  const subject = createHash("sha256").update(name).digest("hex");
+  const claim = join(folder, `${subject}.${process.pid}`);
+  const withdraw = (): void => rmSync(claim, { force: true });
+  const isRival = (other: string): boolean => other !== claim && other.startsWith(join(folder, subject));
+
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  while (!signal.aborted) {
+    writeFileSync(claim, "", { mode: 0o600 });
+    if (!liveClaims(folder).some(isRival)) {
+      const renewal = setInterval(() => renew(claim), CLAIM_LIFETIME_MS / 5).unref();
+      return () => {
+        clearInterval(renewal);
+        withdraw();
+      };
+    }
+    withdraw();
+    await sleep(Math.random() * RETRY_MS);
+  }
+  return undefined;
+}
+
+/** Writes it anew, since another process may have swept it away while this machine slept. */
+function renew(claim: string): void {
+  try {
+    writeFileSync(claim, "", { mode: 0o600 });
+  } catch {
+    // The state folder is gone, and with it whatever the lock guards.
+  }
+}
+
+/** Removes the claims of dead processes on the way. */
+function liveClaims(folder: string): string[] {
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter((claim) => {
+      const stats = statSync(claim, { throwIfNoEntry: false });
+      if (!stats) return false;
+      const live = Date.now() - stats.mtimeMs < CLAIM_LIFETIME_MS && isRunning(Number(claim.split(".").at(-1)));
+      if (!live) rmSync(claim, { force: true });
+      return live;
+    });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

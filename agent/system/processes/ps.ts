@@ -1,0 +1,83 @@
+// `ps` and `lsof`, for macOS. Only options that mean the same on Linux are used.
+import type { Environment } from "../programs.ts";
+import { runProgram } from "../programs.ts";
+import { isRunning, type ProcessDetails, type ProcessReader, type ProcessStatus, type ProcessTree } from "./process.ts";
+import { splitArguments, splitEnvironment, unescapeName } from "./ps-text.ts";
+
+/** Dates in English and UTC, and other text unescaped, whatever the user's locale. */
+const PS_LOCALE = { TZ: "UTC", LC_TIME: "C", LC_CTYPE: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" };
+const COLUMNS = ["pid", "ppid", "pgid", "tpgid", "stat", "lstart", "args"].flatMap((name) => ["-o", `${name}=`]);
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/gm;
+
+interface Row extends ProcessStatus {
+  parent: number;
+}
+
+export function psReader(host: Environment): ProcessReader {
+  return {
+    status: async (pid) => (await ps(host, ["-ww", "-p", `${pid}`])).get(pid),
+    tree: (roots) => tree(host, roots),
+  };
+}
+
+/** Three programs are run, however many panes there are. */
+async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
+  const rows = await ps(host, ["-ww", "-A"]);
+  const childrenOf = new Map<number, number[]>();
+  for (const { pid, parent } of rows.values()) childrenOf.set(parent, [...(childrenOf.get(parent) ?? []), pid]);
+  const children = (pid: number): number[] => childrenOf.get(pid) ?? [];
+
+  const family = new Set(roots);
+  for (const pid of family) for (const child of children(pid)) family.add(child);
+  const groups = new Set(roots.flatMap((pid) => rows.get(pid)?.foregroundGroup ?? []));
+  const pids = [...family].filter((pid) => groups.has(rows.get(pid)?.group ?? Number.NaN)).join(",");
+  const [withEnvironment, files] = pids ? await Promise.all([ps(host, ["eww", "-p", pids]), lsof(host, pids)]) : [];
+
+  function details(pid: number): ProcessDetails | undefined {
+    const [row, open] = [rows.get(pid), files?.get(pid)];
+    const cwd = open?.get("cwd");
+    if (!row || !open || !cwd?.startsWith("/")) return undefined;
+    return {
+      // `ps` drops the fraction of a second. Rounding up keeps a file written just before the start from looking newer.
+      startedAt: Number(row.start) * 1000 + 1000,
+      executable: open.get("txt") ?? "",
+      argv: splitArguments(row.commandLine, cwd),
+      exactArgv: false,
+      cwd,
+      input: open.get("0") ?? "",
+      output: open.get("1") ?? "",
+      environment: () => splitEnvironment(withEnvironment?.get(pid)?.commandLine.slice(row.commandLine.length) ?? ""),
+    };
+  }
+
+  return { status: (pid) => rows.get(pid), details, children };
+}
+
+async function ps(host: Environment, selection: string[]): Promise<Map<number, Row>> {
+  const { stdout } = await runProgram(["ps", ...selection, ...COLUMNS], host, { variables: PS_LOCALE });
+  const rows = [...stdout.matchAll(ROW)].map(
+    ([, pid, parent, group, foregroundGroup, state = "", started, commandLine = ""]): Row => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      start: `${Date.parse(`${started} UTC`) / 1000}`,
+      foregroundGroup: Number(foregroundGroup),
+      running: isRunning(state),
+      commandLine,
+    }),
+  );
+  return new Map(rows.map((row) => [row.pid, row]));
+}
+
+/** Each process's paths, by descriptor. */
+async function lsof(host: Environment, pids: string): Promise<Map<number, Map<string, string>>> {
+  const { stdout } = await runProgram(["lsof", "-nPw", "-Ffn", "-a", "-p", pids, "-d", "cwd,txt,0,1"], host);
+  return new Map(
+    stdout.split(/^p/m).map((section) => {
+      const files = [...section.matchAll(/^f(.+)\nn(.*)$/gm)];
+      // macOS lists libraries as `txt` too, after the executable, so the first must win.
+      const paths = new Map(files.reverse().map(([, descriptor = "", name = ""]) => [descriptor, unescapeName(name)]));
+      return [Number.parseInt(section, 10), paths];
+    }),
+  );
+}

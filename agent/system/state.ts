@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod/mini";
+import { messageOf } from "../../shared/errors.ts";
+import { describeIssue } from "../../shared/validate.ts";
+import { parseJson } from "./parsers.ts";
+import { UserError } from "./user-error.ts";
+
+/** A path in the folder that holds this machine's configuration, tokens and records. */
+export function statePath(...names: string[]): string {
+  const { SLASHWIRE_HOME, XDG_CONFIG_HOME } = process.env;
+  return resolve(SLASHWIRE_HOME || join(XDG_CONFIG_HOME || join(homedir(), ".config"), "slashwire"), ...names);
+}
+
+/** The `format` key of a stored file. */
+export const formatVersion = <V extends number>(version: V): z.ZodMiniLiteral<V> =>
+  z.literal(version, `expected ${version}; a higher number means that a newer slashwire wrote this file`);
+
+/** The file's content, or undefined if there is no such file. */
+export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): z.infer<S> | undefined {
+  if (!existsSync(path)) return undefined;
+  const { value, fault } = parseJson(read(path));
+  if (fault) throw new UserError(`${path}: ${fault.message}${fault.line ? ` at line ${fault.line}` : ""}`);
+  const result = z.safeParse(schema, value);
+  if (!result.success) throw new UserError(`${path}: ${describeIssue(result.error)}`);
+  return result.data;
+}
+
+/** Atomic, and readable by its owner alone. */
+export function writeJsonFile(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+}
+
+function read(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    throw new UserError(`${path}: ${messageOf(error)}`);
+  }
+}
