@@ -1,6 +1,5 @@
-import { lstatSync, type Stats } from "node:fs";
 import { basename, dirname } from "node:path";
-import { realPath } from "./paths.ts";
+import { lstat, realPath, type Stats } from "./disk.ts";
 
 /** Tells whether a file, or a folder or link on the way to it, has appeared since `time`. An edit does not count. */
 export function newSince(time: number): (file: string) => boolean {
@@ -27,7 +26,7 @@ function hasAppeared(path: string, time: number): boolean {
 
 function statsOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path);
+    return lstat(path);
   } catch {
     return undefined;
   }

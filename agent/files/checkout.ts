@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { findRoot, realPath } from "./paths.ts";
+import { realPath } from "./disk.ts";
+import { findRoot } from "./paths.ts";
 import { readText } from "./read.ts";
 import type { Scan } from "./scan.ts";
 import { itemAt } from "./walk.ts";

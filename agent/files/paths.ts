@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { exists } from "./disk.ts";
 
 /** `folder` and each parent, nearest first, up to and including `last`, or else `/`. */
 export function foldersUpTo(folder: string, last?: string): string[] {
@@ -9,7 +9,7 @@ export function foldersUpTo(folder: string, last?: string): string[] {
 
 /** The nearest folder, at or above `folder`, that holds one of the markers: by default, the git root. */
 export function findRoot(folder: string, markers: readonly string[] = [".git"]): string | undefined {
-  return foldersUpTo(folder).find((candidate) => markers.some((marker) => existsSync(join(candidate, marker))));
+  return foldersUpTo(folder).find((candidate) => markers.some((marker) => exists(join(candidate, marker))));
 }
 
 /** A path from a setting: absolute, starting with `~`, or relative to `base`. */
@@ -20,13 +20,4 @@ export function expandPath(path: string, base: string, home: string): string {
 /** Whether `path` is `folder` or below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
-}
-
-/** With links resolved, or as it is if it leads nowhere. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }

@@ -1,12 +1,10 @@
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { withOpenFile } from "./disk.ts";
 import type { Scan } from "./scan.ts";
 import { type Item, itemAt } from "./walk.ts";
 
 const HEAD_BYTES = 4096;
 /** Claude Code keeps its history in one of its settings files, which reaches several megabytes. */
 const MAX_READ_BYTES = 16 * 1024 * 1024;
-/** A file that turns into a pipe after it was listed must not block the process. */
-const OPEN_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY;
 
 /** Reads are synchronous, so they can share one buffer. */
 const head = Buffer.allocUnsafe(HEAD_BYTES);
@@ -46,23 +44,21 @@ function readBytesUntil<Result>(
   if (file.isFolder) return scan.skip(file.path, "broken", "it is a folder");
   const tooLarge = (limit: number): undefined => scan.skip(file.path, "ignored", `it is over ${limit} bytes`);
 
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(file.path, OPEN_FLAGS);
-    for (let buffer = head; ; buffer = Buffer.allocUnsafe(buffer.length * 8)) {
-      const length = readSync(descriptor, buffer, 0, buffer.length, 0);
-      const isWhole = length < buffer.length;
-      // Reading one byte past the limit is cheaper than asking for the size.
-      if (maxBytes !== undefined && (isWhole ? length > maxBytes : readSync(descriptor, spare, 0, 1, maxBytes) > 0)) {
-        return tooLarge(maxBytes);
+    return withOpenFile(file.path, (readAt) => {
+      for (let buffer = head; ; buffer = Buffer.allocUnsafe(buffer.length * 8)) {
+        const length = readAt(buffer, 0);
+        const isWhole = length < buffer.length;
+        // Reading one byte past the limit is cheaper than asking for the size.
+        if (maxBytes !== undefined && (isWhole ? length > maxBytes : readAt(spare, maxBytes) > 0)) {
+          return tooLarge(maxBytes);
+        }
+        const result = take(buffer.subarray(0, length), isWhole);
+        if (result !== undefined || isWhole) return scan.takeBytes(file.path, length) ? result : undefined;
+        if (length >= MAX_READ_BYTES) return tooLarge(MAX_READ_BYTES);
       }
-      const result = take(buffer.subarray(0, length), isWhole);
-      if (result !== undefined || isWhole) return scan.takeBytes(file.path, length) ? result : undefined;
-      if (length >= MAX_READ_BYTES) return tooLarge(MAX_READ_BYTES);
-    }
+    });
   } catch (error) {
     return scan.failed(file.path, error);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

@@ -1,5 +1,5 @@
-import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename } from "node:path";
+import { type Dirent, lstat, readFolder, resolveLinks, type Stats, stat } from "./disk.ts";
 import { MAX_DEPTH, type Scan } from "./scan.ts";
 
 /** A regular file or a folder, or a link to one. Pipes, devices and dead links never become items. */
@@ -35,7 +35,7 @@ export function children(scan: Scan, start: Item | string): Item[] {
   if (!folder?.isFolder || !mayEnter(scan, folder)) return [];
   let entries: Dirent[];
   try {
-    entries = readdirSync(folder.path, { withFileTypes: true });
+    entries = readFolder(folder.path);
   } catch (error) {
     return scan.failed(folder.path, error) ?? [];
   }
@@ -89,8 +89,8 @@ function below(parent: Item, name: string): Item {
 
 function lookUp(scan: Scan, item: Item, mayBeBehindLinks: boolean): Item | undefined {
   try {
-    const type = lstatSync(item.path, { throwIfNoEntry: false });
-    if (type && mayBeBehindLinks && !type.isSymbolicLink()) item.real = realpathSync.native(item.path);
+    const type = lstat(item.path);
+    if (type && mayBeBehindLinks && !type.isSymbolicLink()) item.real = resolveLinks(item.path);
     return type && classify(scan, item, type);
   } catch (error) {
     return scan.failed(item.path, error);
@@ -107,8 +107,8 @@ function follow(scan: Scan, link: Item): Item | undefined {
   if (!scan.hasTimeFor(link.path)) return undefined;
   try {
     link.isLink = true;
-    link.real = realpathSync.native(link.path);
-    return classify(scan, link, statSync(link.real));
+    link.real = resolveLinks(link.path);
+    return classify(scan, link, stat(link.real));
   } catch {
     return scan.skip(link.path, "broken", "it is a link that leads nowhere");
   }

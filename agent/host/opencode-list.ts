@@ -5,7 +5,7 @@ import { MAX_COMMANDS } from "../../shared/limits.ts";
 import type { OpenCodeCommand, OpenCodeListRequest } from "../../shared/running.ts";
 import { toListing } from "../commands/formats.ts";
 import { listRunner } from "../commands/runner.ts";
-import { realPath } from "../files/paths.ts";
+import { realPath } from "../files/disk.ts";
 import { isSkill } from "../kinds/entry.ts";
 import { HERE } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";

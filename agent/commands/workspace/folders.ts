@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import { realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { homeOf } from "../../files/launch.ts";
-import { expandPath, findRoot, foldersUpTo, isWithin, realPath } from "../../files/paths.ts";
+import { expandPath, findRoot, foldersUpTo, isWithin } from "../../files/paths.ts";
 import type { Repository } from "./mentions.ts";
 
 const COMMANDS = ".agents/commands";

@@ -2,7 +2,8 @@
 // is quoted, so every reading is checked.
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isWithin, realPath } from "../../files/paths.ts";
+import { realPath } from "../../files/disk.ts";
+import { isWithin } from "../../files/paths.ts";
 
 /** Both are real paths. Agents resolve a mention against `cwd`. */
 export interface Repository {

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { type Item, itemAt } from "../../files/walk.ts";
@@ -25,7 +25,7 @@ export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
   const at = (origin: Folder["origin"], owners: string[]): Folder[] =>
     owners.flatMap((owner) => {
       const path = `${owner}/${origin === "user" ? "" : ".claude/"}${part}`.replace("//", "/");
-      const item = existsSync(path) ? itemAt(scan, path) : undefined;
+      const item = exists(path) ? itemAt(scan, path) : undefined;
       const setting = item && disabledBy(part, origin, owner, setup);
       if (setting) scan.skip(path, "disabled", setting);
       return item && !setting ? [{ item, origin, owner }] : [];
@@ -40,7 +40,7 @@ export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
 export function explainUnread({ cwd, home, repository }: Setup, scan: Scan): void {
   for (const owner of new Set([repository?.root ?? cwd, home])) {
     for (const [name, detail] of UNREAD) {
-      if (existsSync(`${owner}/${name}`)) scan.skip(`${owner}/${name}`, "ignored", detail);
+      if (exists(`${owner}/${name}`)) scan.skip(`${owner}/${name}`, "ignored", detail);
     }
   }
 }
@@ -53,7 +53,7 @@ function projectFolders(part: Part, { cwd, home, repository, addedFolders }: Set
   const chain = foldersUpTo(cwd, repository?.root);
   const folders = chain.includes(home) ? chain.slice(0, chain.indexOf(home)) : chain;
   if (!repository || repository.main === repository.root || part === "workflows") return folders;
-  const isSupplied = existsSync(join(repository.root, ".claude", part)) || addedFolders.includes(repository.main);
+  const isSupplied = exists(join(repository.root, ".claude", part)) || addedFolders.includes(repository.main);
   return isSupplied ? folders : [...folders, repository.main];
 }
 

@@ -1,7 +1,8 @@
 // Plugins that come from a marketplace: which are enabled, and where their files are.
-import { existsSync } from "node:fs";
+
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { expandPath, realPath } from "../../files/paths.ts";
+import { exists, realPath } from "../../files/disk.ts";
+import { expandPath } from "../../files/paths.ts";
 import { Scan } from "../../files/scan.ts";
 import { readSettings } from "../../files/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../files/values.ts";
@@ -97,7 +98,7 @@ function currentName(name: string, market: Marketplace): string {
 
 /** Records hold absolute paths, which lead nowhere once the store is copied or mounted under another home. */
 function relocated(path: string, storeFolder: string): string {
-  const inStore = existsSync(path) ? undefined : IN_ANY_STORE.exec(path.replaceAll("\\", "/"))?.[1];
+  const inStore = exists(path) ? undefined : IN_ANY_STORE.exec(path.replaceAll("\\", "/"))?.[1];
   return inStore ? join(storeFolder, inStore) : path;
 }
 
@@ -164,7 +165,7 @@ function locate(
   const records = [store.records[id] ?? []].flat().map(asFields);
   for (const record of records.filter((candidate) => applies(candidate, store))) {
     const root = relocated(String(record.installPath), store.folder);
-    if (existsSync(root)) return { root, entry: asInstalled(entry, record.entryDeclarations) };
+    if (exists(root)) return { root, entry: asInstalled(entry, record.entryDeclarations) };
   }
   const root = records.length === 0 ? unrecordedCopy(entry, market, store) : undefined;
   return root === undefined ? undefined : { root, entry };
@@ -181,7 +182,7 @@ function unrecordedCopy(entry: Fields, market: Marketplace, { folder, setup, sca
     const copies = children(scan, join(base, "cache", market.name, String(entry.name)));
     const exact = copies.find(({ name }) => name === (version ?? "unknown"));
     if (exact) return exact.path;
-    const current = copies.filter(({ path, isFolder }) => isFolder && !existsSync(`${path}/.orphaned_at`));
+    const current = copies.filter(({ path, isFolder }) => isFolder && !exists(`${path}/.orphaned_at`));
     if (isRemote && version === undefined && current.length === 1) return current[0]?.path;
   }
   return undefined;

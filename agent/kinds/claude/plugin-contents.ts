@@ -1,7 +1,8 @@
 // What one loaded plugin offers.
 import { resolve } from "node:path";
+import { realPath } from "../../files/disk.ts";
 import { type Markdown, parseMarkdown, readMarkdown } from "../../files/frontmatter.ts";
-import { isWithin, realPath } from "../../files/paths.ts";
+import { isWithin } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asFields, asString, asStrings, isFields } from "../../files/values.ts";
 import { childOf, children, type Item, itemAt, walk } from "../../files/walk.ts";

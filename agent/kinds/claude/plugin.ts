@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { readSettings } from "../../files/settings.ts";
@@ -32,7 +32,7 @@ export function isFromMarketplace(id: string): boolean {
 }
 
 export function hasManifest(root: string): boolean {
-  return existsSync(manifestPath(root));
+  return exists(manifestPath(root));
 }
 
 /** A plugin needs no manifest, but one that is not valid drops it. */
@@ -50,7 +50,7 @@ export function identify(scan: Scan, root: string, fallback: string): Pick<Plugi
 export function hasSoundHooks(scan: Scan, { root, manifest }: Plugin): boolean {
   return asStrings(["hooks/hooks.json", manifest?.hooks].flat()).every((file) => {
     const path = join(root, file);
-    const text = existsSync(path) ? readText(scan, path) : undefined;
+    const text = exists(path) ? readText(scan, path) : undefined;
     const wrong = text && wrongField(asFields(parseJson(text).value), PLUGIN_HOOKS);
     return !wrong || scan.skip(path, "broken", `"${wrong}" is not valid, so the plugin does not load`);
   });

@@ -1,6 +1,7 @@
 // Decides which plugins load.
-import { existsSync } from "node:fs";
+
 import { basename, join, resolve } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { optionValues } from "../../files/launch.ts";
 import { expandPath } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
@@ -67,7 +68,7 @@ export function pluginArguments({ cwd, home, args, env }: Setup): string[] {
 function argumentPlugins(setup: Setup, scan: Scan): Plugin[] {
   return pluginArguments(setup)
     .flatMap((folder) => {
-      if (SIGNS_OF_A_PLUGIN.some((sign) => existsSync(join(folder, sign)))) return [folder];
+      if (SIGNS_OF_A_PLUGIN.some((sign) => exists(join(folder, sign)))) return [folder];
       return children(scan, folder)
         .map(({ path }) => path)
         .filter(hasManifest);

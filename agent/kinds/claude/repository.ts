@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { findRoot, realPath } from "../../files/paths.ts";
+import { realPath } from "../../files/disk.ts";
+import { findRoot } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { itemAt } from "../../files/walk.ts";

@@ -1,8 +1,8 @@
 // Works out, from a launch and its settings, everything that steers the search.
 import { join, resolve } from "node:path";
+import { realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { hasFlag, homeOf, optionLists, optionValues } from "../../files/launch.ts";
-import { realPath } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asFields, asStrings, type Fields, scalarText } from "../../files/values.ts";
 import type { Environment } from "../../system/programs.ts";

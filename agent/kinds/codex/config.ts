@@ -1,10 +1,11 @@
 // Codex's layers of configuration, and the folders of the project that they depend on.
-import { existsSync } from "node:fs";
+
 import { join, resolve } from "node:path";
 import { mainCheckout } from "../../files/checkout.ts";
+import { exists, realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { homeOf, optionValues } from "../../files/launch.ts";
-import { findRoot, foldersUpTo, realPath } from "../../files/paths.ts";
+import { findRoot, foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { mergeSettings, readSettings } from "../../files/settings.ts";
 import { asFields, asStrings, type Fields } from "../../files/values.ts";
@@ -46,7 +47,7 @@ export function readConfig(scan: Scan, launch: Launch): Config | undefined {
   let broken: string | undefined;
   const read = (folder: string, name = "config.toml"): Layer => {
     const origin = join(folder, name);
-    const values = existsSync(origin) ? readLayer(scan, origin) : {};
+    const values = exists(origin) ? readLayer(scan, origin) : {};
     if (!values) broken ??= origin;
     return { origin, folder, values: values ?? {} };
   };
@@ -97,7 +98,7 @@ function readLayer(scan: Scan, path: string): Fields | undefined {
 function configRoot(scan: Scan, cwd: string, markers: string[]): string {
   const isMarked = (folder: string, marker: string): boolean => {
     const item = itemAt(scan, join(folder, marker));
-    return item !== undefined && (marker !== ".git" || !item.isFolder || existsSync(join(item.path, "HEAD")));
+    return item !== undefined && (marker !== ".git" || !item.isFolder || exists(join(item.path, "HEAD")));
   };
   return foldersUpTo(cwd).find((folder) => markers.some((marker) => isMarked(folder, marker))) ?? cwd;
 }

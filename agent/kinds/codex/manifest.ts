@@ -1,6 +1,7 @@
 // Plugin manifests: those of installed plugins, and any that lies above a skill and so prefixes its name.
-import { existsSync } from "node:fs";
+
 import { basename, dirname, join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import type { Scan } from "../../files/scan.ts";
 import { readSettings } from "../../files/settings.ts";
 import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
@@ -40,7 +41,7 @@ export function readManifest(scan: Scan, plugin: Item): Manifest | undefined {
     if (!PORTABLE_NAME.test(name)) return scan.skip(portablePath, "broken", "its name is not a valid plugin name");
     // Codex's own manifest may add to it. That changes no skill, but it has to be sound.
     const addition = join(plugin.path, ".codex-plugin/plugin.json");
-    const isAddedTo = !isFields(asFields(portable.extensions)["com.openai"]) && existsSync(addition);
+    const isAddedTo = !isFields(asFields(portable.extensions)["com.openai"]) && exists(addition);
     if (isAddedTo && !readUsualManifest(scan, addition, plugin)) return undefined;
     return { name, skillPaths: ["skills"], isPortable: true };
   }
@@ -73,7 +74,7 @@ export function prefixFinder(scan: Scan): (folder: string) => string | undefined
 }
 
 function manifestPath(folder: string): string | undefined {
-  return MANIFEST_FOLDERS.map((name) => join(folder, name, "plugin.json")).find((path) => existsSync(path));
+  return MANIFEST_FOLDERS.map((name) => join(folder, name, "plugin.json")).find((path) => exists(path));
 }
 
 function nameIn({ name = "" }: Fields, folder: string): string | undefined {

@@ -1,6 +1,7 @@
 // The skill folders of installed plugins.
-import { existsSync } from "node:fs";
+
 import { join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { isWithin } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asFields, isFields } from "../../files/values.ts";
@@ -42,7 +43,7 @@ function rootsOf(scan: Scan, version: Item): PluginRoot[] {
   const { name: prefix, skillPaths, isPortable } = manifest;
   const folders = skillPaths.map((path) => join(version.path, path, "."));
   const usual = join(version.path, "skills");
-  if (!folders.some((folder) => isWithin(folder, usual)) && existsSync(usual)) {
+  if (!folders.some((folder) => isWithin(folder, usual)) && exists(usual)) {
     scan.skip(usual, "ignored", `the plugin's manifest has its skills in ${skillPaths.join(", ")}`);
   }
   if (isPortable) return folders.map((folder) => ({ folder, prefix, confinedTo: version.real }));

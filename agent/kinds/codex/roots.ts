@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { children } from "../../files/walk.ts";
@@ -45,6 +45,6 @@ export function explainUnread(scan: Scan, { home, codexHome, projectFolders, sha
   const top = dirname(sharedFolders[0] as string);
   for (const folder of foldersUpTo(top).filter((above) => above !== top && above !== home)) {
     const path = join(folder, ".agents/skills");
-    if (existsSync(path)) scan.skip(path, "ignored", `Codex takes ${top} for the project's root, and looks no higher`);
+    if (exists(path)) scan.skip(path, "ignored", `Codex takes ${top} for the project's root, and looks no higher`);
   }
 }

@@ -1,4 +1,5 @@
-import { expandPath, realPath } from "../../files/paths.ts";
+import { realPath } from "../../files/disk.ts";
+import { expandPath } from "../../files/paths.ts";
 import { asFields, asList, asString } from "../../files/values.ts";
 import type { Config } from "./config.ts";
 import type { Skill } from "./skills.ts";

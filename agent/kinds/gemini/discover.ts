@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { alphabetically } from "../../files/alphabet.ts";
+import { exists, realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { homeOf } from "../../files/launch.ts";
-import { findRoot, foldersUpTo, realPath } from "../../files/paths.ts";
+import { findRoot, foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import type { Entry } from "../entry.ts";
 import { Startup } from "../startup.ts";
@@ -37,7 +37,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   /** What `read` finds in a folder, unless there is a reason to leave the folder alone. */
   const from = (folder: string, reason: string | undefined, read: (folder: string) => Claim[]): Claim[] => {
     if (reason === undefined) return read(folder);
-    if (existsSync(folder)) scan.skip(folder, "disabled", reason);
+    if (exists(folder)) scan.skip(folder, "disabled", reason);
     return [];
   };
   const noSkills = settings.isOn("skills.enabled", true) ? undefined : `${settings.cite("skills.enabled")} is false`;
@@ -71,7 +71,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
 
 /** Places in a repository where people expect Gemini to look. */
 function explainUnread(scan: Scan, project: string, home: string): void {
-  const explain = (path: string, detail: string): unknown => existsSync(path) && scan.skip(path, "ignored", detail);
+  const explain = (path: string, detail: string): unknown => exists(path) && scan.skip(path, "ignored", detail);
   explain(join(project, ".gemini/extensions"), "Gemini loads extensions only from the user's folder");
   const parents = foldersUpTo(project, findRoot(project) ?? project).filter(
     (folder) => folder !== project && folder !== home,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { realPath } from "../../files/disk.ts";
 import { optionValues } from "../../files/launch.ts";
-import { realPath } from "../../files/paths.ts";
 import { readSettings } from "../../files/settings.ts";
 import { asFields, asStrings } from "../../files/values.ts";
 import type { Startup } from "../startup.ts";

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
-import { realPath } from "../../files/paths.ts";
+import { realPath } from "../../files/disk.ts";
 import { readSettings } from "../../files/settings.ts";
 import { asString, asStrings, type Fields } from "../../files/values.ts";
 import { children, type Item } from "../../files/walk.ts";

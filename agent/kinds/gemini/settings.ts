@@ -1,8 +1,9 @@
 // Gemini's layers of settings, of which the project's counts only if the others let it be trusted.
-import { statSync } from "node:fs";
+
 import { dirname, join, resolve } from "node:path";
+import { realPath, stat } from "../../files/disk.ts";
 import { hasFlag } from "../../files/launch.ts";
-import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { foldersUpTo } from "../../files/paths.ts";
 import { asFields, asString, asStrings, type Fields, scalarText } from "../../files/values.ts";
 import { itemAt } from "../../files/walk.ts";
 import type { Environment } from "../../system/programs.ts";
@@ -100,7 +101,7 @@ export function readWorkspace(startup: Startup, home: string, project: string | 
 function readSystemFile(startup: Startup, path: string): Fields | undefined {
   if (!itemAt(startup.scan, path)) return undefined;
   const isRootsAlone = (step: string): boolean => {
-    const { uid, mode } = statSync(step);
+    const { uid, mode } = stat(step);
     return uid === 0 && (mode & WRITABLE_BY_OTHERS) === 0;
   };
   if ([...foldersUpTo(path), ...foldersUpTo(realPath(path))].every(isRootsAlone))

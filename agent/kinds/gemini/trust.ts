@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { isWithin, realPath } from "../../files/paths.ts";
+import { realPath } from "../../files/disk.ts";
+import { isWithin } from "../../files/paths.ts";
 import type { Startup } from "../startup.ts";
 import { readCriticalJson } from "./json.ts";
 

@@ -1,5 +1,5 @@
-import { type Dir, opendirSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { firstInFolder } from "../../files/disk.ts";
 import type { Scan } from "../../files/scan.ts";
 import { recordShadowed } from "../../files/shadowing.ts";
 import { asString, type Fields, scalarText } from "../../files/values.ts";
@@ -40,20 +40,13 @@ export function markdownCommands(startup: Startup, folder: Place, readFrontmatte
   return [...commands.values()];
 }
 
-/** It takes `opendirSync`, since `readdirSync` sorts. */
 function comesFirstBeside(scan: Scan, path: string, { name, parent }: Item): boolean {
   if (dirname(path) !== parent?.path || !scan.hasTimeFor(path)) return false;
   const rival = basename(path);
-  let folder: Dir | undefined;
   try {
-    folder = opendirSync(parent.path);
-    let entry = folder.readSync();
-    while (entry && entry.name !== name && entry.name !== rival) entry = folder.readSync();
-    return entry?.name === rival;
+    return firstInFolder(parent.path, [name, rival]) === rival;
   } catch (error) {
     return scan.failed(parent.path, error) ?? false;
-  } finally {
-    folder?.closeSync();
   }
 }
 

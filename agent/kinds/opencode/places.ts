@@ -1,9 +1,10 @@
 // Where OpenCode looks, in the order in which it does.
-import { existsSync } from "node:fs";
+
 import { join, resolve } from "node:path";
+import { exists, realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { homeOf } from "../../files/launch.ts";
-import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { foldersUpTo } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { itemAt } from "../../files/walk.ts";
@@ -92,12 +93,12 @@ export function findPlaces(launch: Launch, scan: Scan): Places {
 function isRepository(scan: Scan, folder: string): boolean {
   const marker = itemAt(scan, join(folder, ".git"));
   const store = marker?.isFolder ? marker.path : marker && readText(scan, marker)?.match(/^gitdir: (.+)/)?.[1];
-  return store !== undefined && existsSync(resolve(folder, store, "HEAD"));
+  return store !== undefined && exists(resolve(folder, store, "HEAD"));
 }
 
 /** A place that is named twice keeps its first turn. */
 function existing<Found extends Place>(places: Found[]): Found[] {
-  return places.filter(({ path }, index) => existsSync(path) && places.findIndex((p) => p.path === path) === index);
+  return places.filter(({ path }, index) => exists(path) && places.findIndex((p) => p.path === path) === index);
 }
 
 /** The skill switches go through another parser than the project's, with more spellings but no capitals. */

@@ -1,9 +1,10 @@
 // A config's `{env:NAME}` and `{file:path}`. A listing leaves the machine, so unlike OpenCode this fills in no secret
 // and no file from outside a project, and reads a file only if the listing needs its text.
-import { existsSync } from "node:fs";
+
 import { basename, relative } from "node:path";
+import { exists, realPath } from "../../files/disk.ts";
 import { homeOf } from "../../files/launch.ts";
-import { expandPath, isWithin, realPath } from "../../files/paths.ts";
+import { expandPath, isWithin } from "../../files/paths.ts";
 import { readUntil } from "../../files/read.ts";
 import { lineAt } from "../../system/parsers.ts";
 import type { Startup } from "../startup.ts";
@@ -39,7 +40,7 @@ export function missingFileLine(startup: Startup, text: string, referrer: Referr
   const live = text.replace(/^[ \t]*\/\/.*/gm, "");
   for (const { 1: target = "", index } of live.matchAll(FILE)) {
     if (!startup.scan.takeEntries(referrer.path, 1)) break;
-    if (!existsSync(pathOf(startup, target, referrer))) return lineAt(live, index);
+    if (!exists(pathOf(startup, target, referrer))) return lineAt(live, index);
   }
   return undefined;
 }

@@ -1,7 +1,8 @@
 // Where a package named in the settings is installed.
-import { existsSync } from "node:fs";
+
 import { delimiter, dirname, join } from "node:path";
-import { expandPath, realPath } from "../../files/paths.ts";
+import { exists, realPath } from "../../files/disk.ts";
+import { expandPath } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { type Layer, locate, type Setup } from "./settings.ts";
@@ -27,7 +28,7 @@ export function locatePackage(scan: Scan, setup: Setup, layer: Layer, source: st
   const [, name, wanted = ""] = /^npm:\s*(@?[^@\s]+)(?:@(.+))?/.exec(source.trimEnd()) ?? [];
   if (name) {
     const own = join(layer.folder, "npm/node_modules", name);
-    const global = layer.scope === "user" && !existsSync(own) ? globalPackage(scan, setup, name) : undefined;
+    const global = layer.scope === "user" && !exists(own) ? globalPackage(scan, setup, name) : undefined;
     return { identity: `npm:${name}`, folder: global ?? own, wanted };
   }
   const repository = repositoryOf(source.trim());
@@ -52,8 +53,8 @@ function globalPackage(scan: Scan, { launch: { cwd, env }, home }: Setup, name: 
   const configured = env.npm_config_prefix || env.NPM_CONFIG_PREFIX || /^prefix *= *(.+)/m.exec(npmrc)?.[1];
   const node = env.PATH?.split(delimiter)
     .map((folder) => join(folder, "node"))
-    .find((path) => existsSync(path));
+    .find((path) => exists(path));
   const prefix = configured ? expandPath(configured.trim(), cwd, home) : node && dirname(dirname(realPath(node)));
   const folder = prefix && join(prefix, "lib/node_modules", name);
-  return folder && existsSync(folder) ? folder : undefined;
+  return folder && exists(folder) ? folder : undefined;
 }

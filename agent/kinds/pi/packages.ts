@@ -1,6 +1,7 @@
 // The prompts and skills that packages add.
-import { existsSync } from "node:fs";
+
 import { join, resolve } from "node:path";
+import { exists } from "../../files/disk.ts";
 import type { Scan } from "../../files/scan.ts";
 import { readSettings } from "../../files/settings.ts";
 import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
@@ -39,7 +40,7 @@ export function readPackages(scan: Scan, setup: Setup): Package[] {
     const adjusted = item.layer.scope === "project" && user.find(({ identity }) => identity === item.identity);
     const { folder, wanted } = adjusted || item;
     const fields = readPackageJson(scan, folder);
-    const lack = existsSync(folder) ? wrongVersion(fields.version, wanted) : "it is not installed";
+    const lack = exists(folder) ? wrongVersion(fields.version, wanted) : "it is not installed";
     if (!lack) return { ...item, folder, manifest: manifestIn(fields) };
     return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but ${lack}`) ?? [];
   });

@@ -1,6 +1,7 @@
 // How pi searches a folder for prompts or skills.
-import { existsSync } from "node:fs";
+
 import type { Ignore } from "ignore";
+import { exists } from "../../files/disk.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { type Item, itemAt, walk } from "../../files/walk.ts";
@@ -54,7 +55,7 @@ export function search(scan: Scan, root: string, kind: Search): Item[] {
 
 function explainInnerSkills(scan: Scan, skill: Item, beside: Item[]): void {
   for (const { path, isFolder } of beside) {
-    if (!isFolder || !existsSync(`${path}/SKILL.md`)) continue;
+    if (!isFolder || !exists(`${path}/SKILL.md`)) continue;
     scan.skip(`${path}/SKILL.md`, "shadowed", `pi searches no further than ${skill.path}`);
   }
 }

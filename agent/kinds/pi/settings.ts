@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { homeOf } from "../../files/launch.ts";
 import { expandPath, findRoot, foldersUpTo, isWithin } from "../../files/paths.ts";
@@ -40,7 +40,7 @@ export function readSetup(startup: Startup): Setup {
   const walk = foldersUpTo(cwd, findRoot(cwd)).filter((folder) => folder !== home);
   const projectShared = walk.map((folder) => join(folder, ".agents"));
   for (const path of walk.map((folder) => join(folder, ".pi"))) {
-    if (path === projectFolder || isWithin(agentFolder, path) || !existsSync(path)) continue;
+    if (path === projectFolder || isWithin(agentFolder, path) || !exists(path)) continue;
     scan.skip(path, "ignored", "pi reads .pi in the working folder alone, and not in its parents");
   }
   const settingsIn = (folder: string): Fields => readSettings(scan, join(folder, "settings.json"), parseJson) ?? {};

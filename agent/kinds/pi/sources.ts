@@ -1,6 +1,7 @@
 // Where pi looks for prompts and skills, and in which order.
-import { existsSync } from "node:fs";
+
 import { join } from "node:path";
+import { exists } from "../../files/disk.ts";
 import { hasFlag, optionValues } from "../../files/launch.ts";
 import type { Scan } from "../../files/scan.ts";
 import { children, type Item, itemAt } from "../../files/walk.ts";
@@ -67,7 +68,7 @@ function fromFolders(scan: Scan, { home, launch }: Setup, layer: Layer, resource
     return [...own, ...layer.sharedFolders.flatMap((folder) => inFolder(folder, "skills", "sharedSkills"))];
   }
   // When it starts, pi renames an old commands/ folder.
-  const willRename = launch.startedAt === undefined && !existsSync(join(layer.folder, "prompts"));
+  const willRename = launch.startedAt === undefined && !exists(join(layer.folder, "prompts"));
   return inFolder(layer.folder, willRename ? "commands" : "prompts", "topPrompts");
 }
 

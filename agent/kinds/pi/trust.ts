@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { newSince } from "../../files/changes.ts";
+import { exists, realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
 import { hasFlag, homeOf } from "../../files/launch.ts";
-import { foldersUpTo, realPath } from "../../files/paths.ts";
+import { foldersUpTo } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import { isFields } from "../../files/values.ts";
 import { parseJson } from "../../system/parsers.ts";
@@ -51,6 +51,6 @@ function hadNothingToTrust(launch: Launch): boolean {
   if (startedAt === undefined) return false;
   const home = homeOf(launch);
   const shared = foldersUpTo(cwd).flatMap((folder) => (folder === home ? [] : join(folder, ".agents/skills")));
-  const present = [...GUARDED.map((name) => join(cwd, ".pi", name)), ...shared].filter((path) => existsSync(path));
+  const present = [...GUARDED.map((name) => join(cwd, ".pi", name)), ...shared].filter((path) => exists(path));
   return present.every(newSince(startedAt));
 }
