@@ -1,3 +1,5 @@
+import type { ErrorBody } from "./routes.ts";
+
 /** Every error code of the API, with its HTTP status. */
 export const ERROR_STATUS = {
   bad_request: 400,
@@ -48,17 +50,7 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
-export interface ErrorExtras {
-  /** Keys may have reached the pane: look at its screen before sending again. */
-  may_have_typed?: true;
-  /** With `host_required`, the hosts to choose from. */
-  hosts?: string[];
-}
-
-export interface ErrorBody extends ErrorExtras {
-  error: ErrorCode;
-  detail: string;
-}
+export type ErrorExtras = Omit<ErrorBody, "error" | "detail">;
 
 /** A refusal whose message says what to do next. Callers match on the code, never on the message. */
 export class ApiError extends Error {

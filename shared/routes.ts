@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
 import { Listing, ListingRequest, PaneList } from "./listing.ts";
 import {
   CommandRequest,
@@ -21,6 +22,17 @@ export interface Route {
   input: z.ZodMiniObject;
   output: z.ZodMiniType;
 }
+
+/** How every route refuses. It is kept apart from the codes, so that using those does not pull in zod. */
+export const ErrorBody = z.object({
+  error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
+  detail: z.string().check(z.describe("What to do")),
+  may_have_typed: z.optional(
+    z.literal(true).check(z.describe("Keys may have reached the pane: look at its screen before sending again")),
+  ),
+  hosts: z.optional(z.array(z.string()).check(z.describe("With `host_required`, the hosts to choose from"))),
+});
+export type ErrorBody = z.infer<typeof ErrorBody>;
 
 /** What a host answers. The Worker's router, the host's handlers and the OpenAPI document all follow this table. */
 export const HOST_ROUTES = {

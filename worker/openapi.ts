@@ -1,15 +1,7 @@
 import * as z from "zod/mini";
-import { ERROR_STATUS } from "../shared/errors.ts";
 import { HUB_ROUTES } from "../shared/hub-routes.ts";
-import { HOST_ROUTES, type Route } from "../shared/routes.ts";
+import { ErrorBody, HOST_ROUTES, type Route } from "../shared/routes.ts";
 import { VERSION } from "../shared/version.ts";
-
-const ErrorReply = z.object({
-  error: z.enum(Object.keys(ERROR_STATUS)),
-  detail: z.string().check(z.describe("What to do")),
-  may_have_typed: z.optional(z.literal(true)),
-  hosts: z.optional(z.array(z.string())),
-});
 
 const IDEMPOTENCY_KEY = { name: "Idempotency-Key", in: "header", schema: { type: "string" } };
 
@@ -32,7 +24,7 @@ export function openApiDocument(): object {
     paths,
     components: {
       securitySchemes: { bearer: { type: "http", scheme: "bearer" } },
-      schemas: { Error: jsonSchema(ErrorReply) },
+      schemas: { Error: jsonSchema(ErrorBody) },
     },
   };
 }

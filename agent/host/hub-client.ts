@@ -5,15 +5,14 @@ import https from "node:https";
 import { json } from "node:stream/consumers";
 import { getProxyForUrl } from "proxy-from-env";
 import * as z from "zod/mini";
-import { ApiError, ERROR_STATUS, type ErrorCode, messageOf } from "../../shared/errors.ts";
+import { ApiError, messageOf } from "../../shared/errors.ts";
 import { HUB_ROUTES, type HubOperation } from "../../shared/hub-routes.ts";
-import type { InputOf, OutputOf } from "../../shared/routes.ts";
+import { ErrorBody, type InputOf, type OutputOf } from "../../shared/routes.ts";
 import { isSafeForTokens } from "../../shared/urls.ts";
 import { parseInput } from "../../shared/validate.ts";
 import { UserError } from "../system/user-error.ts";
 
 const TIMEOUT_MS = 15_000;
-const Refusal = z.object({ error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]), detail: z.string() });
 
 type Routes = typeof HUB_ROUTES;
 
@@ -65,7 +64,7 @@ export function relayUrl(base: string, path: string): URL {
 
 /** An ApiError if the relay itself refused. A proxy's or a portal's page says nothing about the token. */
 export async function readRefusal(response: IncomingMessage): Promise<Error> {
-  const { data } = Refusal.safeParse(await json(response).catch(() => undefined));
+  const { data } = ErrorBody.safeParse(await json(response).catch(() => undefined));
   return data ? ApiError.fromBody(data) : new Error(`HTTP ${response.statusCode} from something other than slashwire`);
 }
 

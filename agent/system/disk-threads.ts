@@ -1,7 +1,8 @@
 // Users' files are read on threads of their own. A read can block for ever, as on a network mount that has gone away,
 // and the main thread must go on holding the link and typing.
 import { parentPort, SHARE_ENV, Worker, workerData } from "node:worker_threads";
-import { ApiError, type ErrorBody } from "../../shared/errors.ts";
+import { ApiError } from "../../shared/errors.ts";
+import type { ErrorBody } from "../../shared/routes.ts";
 import { diskThreadPath } from "./installation.ts";
 import { log } from "./log.ts";
 

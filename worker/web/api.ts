@@ -1,8 +1,9 @@
 // The relay's public API, as far as the page uses it.
-import type { ErrorBody, ErrorCode } from "../../shared/errors.ts";
+import type { ErrorCode } from "../../shared/errors.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
 import { MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
+import type { ErrorBody } from "../../shared/routes.ts";
 import type { CommandRequest, KeyRequest, PromptRequest, RunReply, ScreenReply } from "../../shared/running.ts";
 
 /** Past the relay's longest deadline, only a dead connection is still silent. */
