@@ -23,14 +23,14 @@ export async function deploy(options: DeployOptions): Promise<void> {
   const { name } = options;
   if (name !== undefined) parseInput(HUB_ROUTES.claim.input, { name });
   if (options.dryRun) {
-    checkUpload();
+    await checkUpload();
     print(options, { dry_run: true }, () => ["The Worker is ready to deploy. Nothing was changed."]);
     return;
   }
 
   const ownerCode = newSecret();
-  const url = upload(ownerCode);
-  ensureSigningSecret();
+  const url = await upload(ownerCode);
+  await ensureSigningSecret();
   const claim = { name, previous: previous?.url === url ? previous : undefined, attempt: onceLive };
   const relay = await becomeOwner({ url, token: ownerCode }, claim);
   settle(relay, options, ["slashwire service install", "slashwire pair phone"]);

@@ -30,6 +30,7 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
     folder: statePath("local"),
     port: port ?? Number(state.relay ? new URL(state.relay.url).port : 0),
     secrets: { SIGNING_SECRET: state.signing_secret, OWNER_CODE: ownerCode },
+    stop,
   });
 
   try {

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { packageFolder } from "../system/packages.ts";
 import { UserError } from "../system/user-error.ts";
 
 export interface WorkerdOptions {
@@ -14,6 +15,8 @@ export interface WorkerdOptions {
   folder: string;
   port: number;
   secrets: Record<string, string>;
+  /** Gives up fetching workerd. */
+  stop?: AbortSignal;
 }
 
 export interface Workerd {
@@ -38,7 +41,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   mkdirSync(join(folder, "hub"), { recursive: true, mode: 0o700 });
   writeFileSync(configFile, configuration(options));
 
-  const program: string = createRequire(import.meta.url)("workerd").default;
+  const program: string = createRequire(import.meta.url)(await packageFolder("workerd", options.stop)).default;
   const args = [
     "serve",
     configFile,

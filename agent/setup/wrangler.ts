@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod/mini";
 import wranglerToml from "../../wrangler.toml" with { type: "text" };
 import { workerBundlePath } from "../system/installation.ts";
+import { packageFolder } from "../system/packages.ts";
 import { isOlder } from "../system/programs.ts";
 import { statePath, writeJsonFile } from "../system/state.ts";
 import { UserError } from "../system/user-error.ts";
@@ -17,19 +17,19 @@ const SecretList = z.array(z.object({ name: z.string() }));
 
 const workPath = (...names: string[]): string => statePath("deploy", ...names);
 
-export function checkUpload(): void {
-  configure();
-  wrangler(["deploy", "--dry-run"]);
+export async function checkUpload(): Promise<void> {
+  await configure();
+  await wrangler(["deploy", "--dry-run"]);
 }
 
 /** Uploads the Worker with a new owner code, keeping its other secrets and its tables. Returns its address. */
-export function upload(ownerCode: string): string {
-  configure();
+export async function upload(ownerCode: string): Promise<string> {
+  await configure();
   const secrets = workPath("secrets.json");
   rmSync(workPath("output.ndjson"), { force: true });
   writeJsonFile(secrets, { OWNER_CODE: ownerCode });
   try {
-    wrangler(["deploy", "--secrets-file", secrets]);
+    await wrangler(["deploy", "--secrets-file", secrets]);
   } finally {
     rmSync(secrets);
   }
@@ -37,28 +37,30 @@ export function upload(ownerCode: string): string {
 }
 
 /** Sets one only when Cloudflare itself says that there is none: replacing it would end every token. */
-export function ensureSigningSecret(): void {
-  const output = wrangler(["secret", "list", "--format", "json"], "");
+export async function ensureSigningSecret(): Promise<void> {
+  const output = await wrangler(["secret", "list", "--format", "json"], "");
   // Notices, such as one about a proxy, come before the list.
   const secrets = SecretList.parse(JSON.parse(output.slice(output.search(/^\[/m))));
   if (!secrets.some(({ name }) => name === "SIGNING_SECRET"))
-    wrangler(["secret", "put", "SIGNING_SECRET"], newSecret());
+    await wrangler(["secret", "put", "SIGNING_SECRET"], newSecret());
 }
 
 /** wrangler.toml, less the build (the bundle is made) and the required secrets (the signing secret comes second). */
-function configure(): void {
+async function configure(): Promise<void> {
   if (isOlder(process.versions.node, OLDEST_NODE)) {
     throw new UserError(
       `Cloudflare's wrangler needs Node ${OLDEST_NODE} or later, and this is ${process.versions.node}. Only \`deploy\` needs it.`,
     );
   }
+  // Fetched now, so that Ctrl-C during the wait leaves no secret on disk.
+  await packageFolder("wrangler");
   const { build: _, secrets: __, ...config } = parse(wranglerToml);
   writeJsonFile(workPath("wrangler.json"), { ...config, main: workerBundlePath(), send_metrics: false });
 }
 
 /** With `input`, returns what wrangler prints. Without, wrangler has the terminal, to log in and to ask its questions. */
-function wrangler(args: string[], input?: string): string {
-  const program = join(dirname(createRequire(import.meta.url).resolve("wrangler/package.json")), "bin/wrangler.js");
+async function wrangler(args: string[], input?: string): Promise<string> {
+  const program = join(await packageFolder("wrangler"), "bin/wrangler.js");
   const { status, stdout } = spawnSync(process.execPath, [program, ...args, "--config", workPath("wrangler.json")], {
     cwd: workPath(),
     env: { ...process.env, WRANGLER_OUTPUT_FILE_PATH: workPath("output.ndjson") },
