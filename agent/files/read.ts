@@ -40,7 +40,7 @@ function readBytesUntil<Result>(
   maxBytes?: number,
 ): Result | undefined {
   const file = typeof source === "string" ? itemAt(scan, source) : source;
-  if (!file || !scan.hasTimeFor(file.path) || !scan.takeBytes(file.path, 0)) return undefined;
+  if (!file || !scan.mayOpen(file, "reading")) return undefined;
   if (file.isFolder) return scan.skip(file.path, "broken", "it is a folder");
   const tooLarge = (limit: number): undefined => scan.skip(file.path, "ignored", `it is over ${limit} bytes`);
 
@@ -54,7 +54,10 @@ function readBytesUntil<Result>(
           return tooLarge(maxBytes);
         }
         const result = take(buffer.subarray(0, length), isWhole);
-        if (result !== undefined || isWhole) return scan.takeBytes(file.path, length) ? result : undefined;
+        if (result !== undefined || isWhole) {
+          scan.countBytes(length);
+          return result;
+        }
         if (length >= MAX_READ_BYTES) return tooLarge(MAX_READ_BYTES);
       }
     });

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type Dirent, lstat, readFolder, resolveLinks, type Stats, stat } from "./disk.ts";
-import { MAX_DEPTH, type Scan } from "./scan.ts";
+import { MAX_DEPTH, type Scan, Share } from "./scan.ts";
 
 /** A regular file or a folder, or a link to one. Pipes, devices and dead links never become items. */
 export interface Item {
@@ -16,17 +16,24 @@ export interface Item {
   isFolder: boolean;
   isLink: boolean;
   parent?: Item;
+  /** What it may cost once the search is past its limits. */
+  share: Share;
 }
 
 /** What is at `path`, as the start of a search. */
 export function itemAt(scan: Scan, path: string): Item | undefined {
   const start = { name: basename(path), path, real: path, relative: "", depth: 0, isFolder: false, isLink: false };
-  return lookUp(scan, start, true);
+  return lookUp(scan, { ...start, share: new Share() }, true);
+}
+
+/** A folder that one search has found, as the start of another. */
+export function asStart(folder: Item): Item {
+  return { ...folder, relative: "", depth: 0, parent: undefined };
 }
 
 /** One named entry of a folder, without listing the rest. */
 export function childOf(scan: Scan, folder: Item, name: string): Item | undefined {
-  return lookUp(scan, below(folder, name), false);
+  return scan.mayOpen(folder, "finding") ? lookUp(scan, below(folder, name, folder.share), false) : undefined;
 }
 
 /** What a folder holds, in code-unit order. Empty for a missing folder, a file, and a link back to a folder above. */
@@ -40,8 +47,16 @@ export function children(scan: Scan, start: Item | string): Item[] {
     return scan.failed(folder.path, error) ?? [];
   }
   entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  entries.length = scan.takeEntries(folder.path, entries.length);
-  return entries.map((entry) => classify(scan, below(folder, entry.name), entry)).filter((item) => item !== undefined);
+  entries.length = scan.takeNames(folder.path, entries.length);
+
+  // Half of a folder's share is for its own files and links, and its subfolders divide the other half.
+  const ownShare = folder.share.part(1 / 2);
+  const items = entries
+    .map((entry) => classify(scan, below(folder, entry.name, ownShare), entry))
+    .filter((item) => item !== undefined);
+  const subfolders = items.filter(({ isFolder }) => isFolder);
+  for (const subfolder of subfolders) subfolder.share = folder.share.part(1 / 2 / subfolders.length);
+  return items;
 }
 
 /**
@@ -61,20 +76,17 @@ export function walk(scan: Scan, root: Item | string, choose: (items: Item[]) =>
 }
 
 function mayEnter(scan: Scan, folder: Item): boolean {
-  if (folder.depth > MAX_DEPTH) {
-    scan.cutAt(folder.path, `it is more than ${MAX_DEPTH} folders deep`);
-    return false;
-  }
+  if (folder.depth > MAX_DEPTH) return scan.cutAt(folder.path, `it is more than ${MAX_DEPTH} folders deep`);
   for (let above = folder.parent; above; above = above.parent) {
     if (above.real !== folder.real) continue;
     scan.skip(folder.path, "ignored", "it is a link back to a folder above it");
     return false;
   }
-  return scan.hasTimeFor(folder.path);
+  return scan.mayOpen(folder, "finding");
 }
 
 /** Its real path follows from its folder's, which saves a system call for everything but links. */
-function below(parent: Item, name: string): Item {
+function below(parent: Item, name: string, share: Share): Item {
   return {
     name,
     path: `${parent.path}/${name}`,
@@ -84,6 +96,7 @@ function below(parent: Item, name: string): Item {
     isFolder: false,
     isLink: false,
     parent,
+    share,
   };
 }
 
@@ -104,7 +117,7 @@ function classify(scan: Scan, item: Item, type: Dirent | Stats): Item | undefine
 }
 
 function follow(scan: Scan, link: Item): Item | undefined {
-  if (!scan.hasTimeFor(link.path)) return undefined;
+  if (!scan.mayOpen(link, "finding")) return undefined;
   try {
     link.isLink = true;
     link.real = resolveLinks(link.path);

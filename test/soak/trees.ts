@@ -1,7 +1,7 @@
 // Trees far past the limits, listed by the command line under a small heap.
 import { linkSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MAX_DEPTH, MAX_ENTRIES } from "../../agent/files/scan.ts";
+import { MAX_DEPTH, MAX_READS } from "../../agent/files/scan.ts";
 import { LIST_DEADLINE_MS } from "../../shared/limits.ts";
 import { writeFiles } from "../support/files.ts";
 import { machine } from "../support/slashwire.ts";
@@ -9,8 +9,8 @@ import { fileText, PLACES } from "./layouts.ts";
 import { check, figure, finish, HEAP_LIMIT, root, short, times, withProcess } from "./scenario.ts";
 
 /** Writing the trees is what takes the time. */
-const FACTOR = short ? 1.1 : 10;
-const ENTRIES = Math.round(FACTOR * MAX_ENTRIES);
+const FACTOR = short ? 1.3 : 10;
+const ENTRIES = Math.round(FACTOR * MAX_READS);
 const ORIGINALS = 100;
 /** Their descriptions come to more than the heap holds. */
 const WORDY_FILES = 6_000;

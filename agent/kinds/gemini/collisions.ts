@@ -43,7 +43,7 @@ export function renameCollisions(scan: Scan, claims: Claim[], isReserved: (name:
   };
 
   for (const claim of claims) {
-    if (claimed.has(claim.name) && !scan.hasTimeFor(claim.path ?? "")) break;
+    if (claimed.has(claim.name) && !scan.hasTimeFor(claim.path ?? "")) continue;
     const name = nameFor(claim);
     const lost = owners.get(name);
     if (lost) recordShadowed(scan, lost, { name, path: claim.path });

@@ -39,7 +39,7 @@ export function withVariables({ launch, scan }: Startup, text: string, { path }:
 export function missingFileLine(startup: Startup, text: string, referrer: Referrer): number | undefined {
   const live = text.replace(/^[ \t]*\/\/.*/gm, "");
   for (const { 1: target = "", index } of live.matchAll(FILE)) {
-    if (!startup.scan.takeEntries(referrer.path, 1)) break;
+    if (!mayFollow(startup, referrer)) break;
     if (!exists(pathOf(startup, target, referrer))) return lineAt(live, index);
   }
   return undefined;
@@ -54,7 +54,7 @@ export function fill(startup: Startup, text: string, referrer: Referrer): string
   return text
     .replace(VARIABLE, (reference, name: string) => (isUnset(name) ? "" : reference))
     .replace(FILE, (reference, target: string) => {
-      const path = scan.takeEntries(referrer.path, 1) ? realPath(pathOf(startup, target, referrer)) : undefined;
+      const path = mayFollow(startup, referrer) ? realPath(pathOf(startup, target, referrer)) : undefined;
       // The head of a file is more than a description can show.
       return (path && mayShow(path, referrer) ? readUntil(scan, path, (head) => head.trim()) : undefined) ?? reference;
     });
@@ -62,6 +62,10 @@ export function fill(startup: Startup, text: string, referrer: Referrer): string
 
 export function hasReference(text: string): boolean {
   return /\{(?:env|file):.*\}/.test(text);
+}
+
+function mayFollow({ scan }: Startup, { path }: Referrer): boolean {
+  return scan.hasTimeFor(path) && scan.takeEntries(path, 1) > 0;
 }
 
 function pathOf({ launch }: Startup, target: string, { base }: Referrer): string {

@@ -3,8 +3,8 @@ import type { Scan } from "../../files/scan.ts";
 import { children, type Item, itemAt } from "../../files/walk.ts";
 import { picomatch } from "../../system/libraries.ts";
 
-/** The paths of the files and folders that a glob in a package's manifest matches, sorted. Dot files never match. */
-export function expandGlob(scan: Scan, folder: string, glob: string): string[] {
+/** The files and folders that a glob in a package's manifest matches, by path. Dot files never match. */
+export function expandGlob(scan: Scan, folder: string, glob: string): Item[] {
   const visible = (parent: Item): Item[] => children(scan, parent).filter(({ name }) => !name.startsWith("."));
   const everything = (item: Item): Item[] => [
     item,
@@ -21,5 +21,5 @@ export function expandGlob(scan: Scan, folder: string, glob: string): string[] {
 
   const root = itemAt(scan, folder);
   const matches = glob.split("/").reduce(step, root ? [root] : []);
-  return matches.map(({ path }) => path).sort();
+  return matches.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -88,7 +88,9 @@ function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource
   const offBy = switches(entries.filter(hasSign), base);
   return entries
     .filter((entry) => !hasSign(entry))
-    .flatMap((entry) => (isGlob(entry) ? expandGlob(scan, base.folder, entry) : resolve(base.folder, entry)))
+    .flatMap<Item | string>((entry) =>
+      isGlob(entry) ? expandGlob(scan, base.folder, entry) : resolve(base.folder, entry),
+    )
     .flatMap((path) => filesAt(scan, path, resource))
     .filter(({ path }) => {
       const pattern = offBy(path);

@@ -4,7 +4,7 @@ import type { Ignore } from "ignore";
 import { exists } from "../../files/disk.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { type Item, itemAt, walk } from "../../files/walk.ts";
+import { asStart, type Item, itemAt, walk } from "../../files/walk.ts";
 import { ignore } from "../../system/libraries.ts";
 import type { Resource } from "./candidate.ts";
 
@@ -26,16 +26,17 @@ export type Search = keyof typeof RULES;
 export function filesAt(scan: Scan, path: string | Item, resource: Resource): Item[] {
   const item = typeof path === "string" ? itemAt(scan, path) : path;
   if (!item) return [];
-  return item.isFolder ? search(scan, item.path, resource) : [item];
+  return item.isFolder ? search(scan, asStart(item), resource) : [item];
 }
 
-export function search(scan: Scan, root: string, kind: Search): Item[] {
+export function search(scan: Scan, root: Item | string, kind: Search): Item[] {
+  const rootPath = typeof root === "string" ? root : root.path;
   const findsSkills = kind === "skills" || kind === "sharedSkills";
   const rule: Rule = RULES[kind];
   let ignored: Ignore | undefined;
   const isKept = (item: Item, whyNot?: string): boolean => {
     const isIgnored = !whyNot && ignored?.ignores(item.isFolder ? `${item.relative}/` : item.relative);
-    const detail = isIgnored ? `an ignore file in ${root} matches it` : whyNot;
+    const detail = isIgnored ? `an ignore file in ${rootPath} matches it` : whyNot;
     if (detail) scan.skip(item.path, "ignored", detail);
     return !detail;
   };

@@ -1,17 +1,34 @@
-import { linkSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { toListing } from "../../../agent/commands/formats.ts";
 import { listNative } from "../../../agent/commands/native.ts";
 import { materialise } from "../../support/cases.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 import { namesIn, SHELVES, setClock, stock } from "./shelves.ts";
 
-const crowd = tempFolder((remove) => afterAll(remove, 120_000));
+const disk = vi.hoisted(() => ({ calls: 0 }));
+vi.mock("../../../agent/system/disk-threads.ts", async (original) => ({
+  ...(await original()),
+  noteReading: () => disk.calls++,
+}));
+
+/** Time passes in system calls alone. */
+const slowDisk = (msPerCall) => setClock(() => disk.calls * msPerCall);
+
+/** `flat` holds 21,000 files, and `nested` 27,000 folders. */
+const bulk = tempFolder((remove) => afterAll(remove, 120_000));
 beforeAll(() => {
-  writeFileSync(join(crowd, "0"), "");
-  for (let index = 1; index <= 20_000; index++) linkSync(join(crowd, "0"), join(crowd, `${index}`));
+  writeFiles(bulk, { "flat/0": "" });
+  for (let index = 1; index < 21_000; index++) linkSync(join(bulk, "flat/0"), join(bulk, `flat/${index}`));
+  // Thirty links to the level below, three times over, are far cheaper to make than the folders themselves.
+  for (const [level, below] of Object.entries({ nested: "middle", middle: "lower", lower: "empty" })) {
+    for (let index = 0; index < 30; index++) writeFiles(bulk, { [`${level}/${index}`]: { symlink: `../${below}` } });
+  }
+  mkdirSync(join(bulk, "empty"));
 }, 120_000);
+
+const USED_UP = "its folder has used up its share of the search";
 
 function expectCut(kind, launch, detail) {
   const found = listNative(kind, launch);
@@ -32,10 +49,23 @@ describe.each(SHELVES)("$kind, in $folder", (shelf) => {
     expect(expectCut(kind, launch, "the search ran out of time")).not.toContain("sound");
   });
 
-  test("a search stops after 20,000 entries, and says so", () => {
-    const launch = materialise(tempFolder(onTestFinished), { files: { [folder]: { symlink: crowd } } });
+  test.each(["flat", "nested"])("%s bulk hides nothing before it, after it or in another source", (shape) => {
+    const { root, launch } = stock(shelf);
+    const others = SHELVES.filter((other) => other.kind === kind && other !== shelf);
+    for (const other of others) writeFiles(root, { [`${other.folder}/${other.file("other")}`]: other.text("other") });
+    writeFiles(join(root, folder), { bulk: { symlink: join(bulk, shape) }, "odd/lib": { symlink: join(bulk, shape) } });
     setClock(() => 0);
-    expectCut(kind, launch, "the search stopped after 20000 files and folders");
+    const names = ["first", "odd", ...others.map(() => "other"), "sound"];
+    expect(namesIn(listNative(kind, launch).entries)).toEqual(names);
+  });
+
+  test("21,000 other files in the folder itself hide nothing", () => {
+    const launch = materialise(tempFolder(onTestFinished), { files: { [folder]: { symlink: join(bulk, "flat") } } });
+    writeFiles(join(bulk, "flat"), { [shelf.file("sound")]: shelf.text("sound") });
+    onTestFinished(() => rmSync(join(bulk, "flat", shelf.file("sound").split("/")[0]), { recursive: true }));
+    setClock(() => 0);
+    const { entries, cut } = listNative(kind, { ...launch, startedAt: Date.now() + 3_600_000 });
+    expect({ names: namesIn(entries), cut }).toEqual({ names: ["sound"], cut: false });
   });
 });
 
@@ -46,6 +76,23 @@ describe.each(SHELVES.filter(({ isDeep }) => isDeep))("$kind, below $folder", (s
     const own = file(name).split("/").length - 1;
     return { [`${folder}/${"d/".repeat(levels - own)}${file(name)}`]: text(name) };
   };
+
+  test("on a slow disk, bulk uses up its own time alone, and the search says so", () => {
+    const { root, launch } = stock(shelf);
+    writeFiles(join(root, folder), { bulk: { symlink: join(bulk, "nested") } });
+    slowDisk(2);
+    expect(expectCut(kind, launch, USED_UP)).toEqual(["first", "odd", "sound"]);
+  });
+
+  test("files that are slow to read do not hide those of another folder", () => {
+    const { root, launch } = stock(shelf);
+    for (const name of ["bulk", "zoo"]) {
+      const files = Array.from({ length: 150 }, (_, index) => [`${name}/${file(`x${index}`)}`, text(`x${index}`)]);
+      writeFiles(join(root, folder), Object.fromEntries(files));
+    }
+    slowDisk(10);
+    expect(expectCut(kind, launch, USED_UP)).toEqual(expect.arrayContaining(["first", "odd", "sound"]));
+  });
 
   test("16 levels are searched, and a 17th marks a cut", () => {
     const { root, launch } = stock(shelf);
