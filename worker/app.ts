@@ -12,7 +12,7 @@ import { HOST_ID_HEADER, type Hub } from "./hub/hub.ts";
 import { collectInput } from "./input.ts";
 import { openApiDocument } from "./openapi.ts";
 import { page } from "./page.ts";
-import { errorReply, jsonReply, toResponse } from "./reply.ts";
+import { errorReply, jsonReply, toResponse } from "./response.ts";
 
 type RequestContext = Context<{ Bindings: Env }>;
 

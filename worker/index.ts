@@ -1,7 +1,7 @@
 import { app } from "./app.ts";
 import { checkConfigured } from "./auth.ts";
 import type { Env } from "./env.ts";
-import { errorReply, toResponse } from "./reply.ts";
+import { errorReply, toResponse } from "./response.ts";
 
 export { Hub } from "./hub/hub.ts";
 

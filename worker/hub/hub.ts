@@ -7,13 +7,13 @@ import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
 import type { Caller } from "../auth.ts";
 import type { Env } from "../env.ts";
 import { type RawInput, readInput } from "../input.ts";
-import { errorReply, jsonReply, type Reply, toResponse } from "../reply.ts";
+import { errorReply, jsonReply, type Reply, toResponse } from "../response.ts";
 import { signToken } from "../tokens.ts";
 import { Directory, type Member } from "./directory.ts";
 import { pickHost } from "./hosts.ts";
-import { Links } from "./links.ts";
 import { type Context, membership } from "./membership.ts";
 import { RateLimit } from "./rate-limit.ts";
+import { HostSockets } from "./sockets.ts";
 import { migrate } from "./tables.ts";
 
 /** How the Worker names a connecting host whose signature it has checked. */
@@ -39,7 +39,7 @@ interface HubRequest {
 export class Hub extends DurableObject<Env> {
   readonly #tablesAreReadable = migrate(this.ctx.storage);
   readonly #directory = new Directory(this.ctx.storage.sql);
-  readonly #links = new Links(this.ctx, this.#directory);
+  readonly #sockets = new HostSockets(this.ctx, this.#directory);
   readonly #rateLimit = new RateLimit();
 
   relay(request: HostRequest): Promise<Reply> {
@@ -53,22 +53,22 @@ export class Hub extends DurableObject<Env> {
   override fetch(request: Request): Response {
     try {
       const host = this.#admit(request.headers.get(HOST_ID_HEADER) ?? "");
-      return new Response(null, { status: 101, webSocket: this.#links.accept(host.id) });
+      return new Response(null, { status: 101, webSocket: this.#sockets.accept(host.id) });
     } catch (error) {
       return toResponse(errorReply(error));
     }
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
-    this.#links.receive(socket, message);
+    this.#sockets.receive(socket, message);
   }
 
   override webSocketClose(socket: WebSocket): void {
-    this.#links.end(socket);
+    this.#sockets.end(socket);
   }
 
   override webSocketError(socket: WebSocket): void {
-    this.#links.end(socket);
+    this.#sockets.end(socket);
   }
 
   async #relay(request: HostRequest): Promise<Reply> {
@@ -86,13 +86,13 @@ export class Hub extends DurableObject<Env> {
       throw new ApiError("bad_request", `An Idempotency-Key has 1 to ${MAX_IDEMPOTENCY_KEY_LENGTH} characters.`);
     }
     const host = pickHost(this.#directory, device, request.host);
-    const link = this.#links.live(host.id);
-    if (!link)
+    const socket = this.#sockets.live(host.id);
+    if (!socket)
       throw new ApiError("host_offline", `${host.name} is offline. Wake it, or run \`slashwire doctor\` there.`);
 
     const id = crypto.randomUUID();
-    const reply = link.inFlight.wait(id, device.id, deadlineOf(route));
-    this.#links.send(link, {
+    const reply = socket.inFlight.wait(id, device.id, deadlineOf(route));
+    this.#sockets.send(socket, {
       type: "request",
       id,
       operation,
@@ -112,7 +112,7 @@ export class Hub extends DurableObject<Env> {
 
     const context: Context = {
       directory: this.#directory,
-      links: this.#links,
+      sockets: this.#sockets,
       callerId: caller.id,
       caller: () => this.#member(caller.id),
       charge: (requests) => this.#rateLimit.charge(caller.id, requests),

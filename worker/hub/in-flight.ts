@@ -1,7 +1,7 @@
 import { ApiError, type ErrorCode } from "../../shared/errors.ts";
 import { VERDICT_WINDOW_MS, type Verdict } from "../../shared/frames.ts";
 import { MAX_IN_FLIGHT_PER_DEVICE, MAX_IN_FLIGHT_PER_HOST } from "../../shared/limits.ts";
-import { errorReply, type Reply } from "../reply.ts";
+import { errorReply, type Reply } from "../response.ts";
 
 interface Pending {
   deviceId: string;

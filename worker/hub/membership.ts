@@ -6,11 +6,11 @@ import type { InputOf, OutputOf } from "../../shared/routes.ts";
 import type { Claims } from "../tokens.ts";
 import type { Directory, Grant, Member } from "./directory.ts";
 import { namedHost, reachableHosts } from "./hosts.ts";
-import type { Links } from "./links.ts";
+import type { HostSockets } from "./sockets.ts";
 
 export interface Context {
   directory: Directory;
-  links: Links;
+  sockets: HostSockets;
   /** The id of the bearer: a member's, an invitation's or an owner code's. */
   callerId: string;
   /** For the routes that take a member's token. */
@@ -56,7 +56,7 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
   copyDevice: (context) => issueInvitation(context, context.caller()),
 
   redeem(context, { role }) {
-    const { directory, links } = context;
+    const { directory, sockets } = context;
     const invitation = directory.invitation(context.callerId);
     if (!invitation)
       throw new ApiError("invitation_expired", "This link was used, or is over 10 minutes old. Make a new one.");
@@ -68,14 +68,14 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
     const id = isCopy ? invitation.issuer : directory.enrol(invitation);
     directory.spendInvitation(invitation.id);
     if (role === "host") directory.endOwner(invitation.name, invitation.issuer);
-    if (previous?.role === "host") links.endAll(previous.id, CLOSE.replaced);
+    if (previous?.role === "host") sockets.endAll(previous.id, CLOSE.replaced);
     return issueCredential(context, invitation, id);
   },
 
   claim(context, { name: wanted, spare_online }) {
-    const { directory, links } = context;
+    const { directory, sockets } = context;
     const namesake = directory.named("host", wanted);
-    const name = spare_online && namesake && links.live(namesake.id) ? directory.unusedName(wanted) : wanted;
+    const name = spare_online && namesake && sockets.live(namesake.id) ? directory.unusedName(wanted) : wanted;
     const grant: Grant = { role: "owner", name, list_only: 0, host: null };
     const id = context.atomically(() => {
       if (directory.spendOwnerCode(context.callerId)) return directory.enrol(grant);
@@ -84,7 +84,7 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
     return issueCredential(context, grant, id);
   },
 
-  revoke({ directory, links, callerId }, { name }) {
+  revoke({ directory, sockets, callerId }, { name }) {
     const host = directory.named("host", name);
     if (!directory.revoke(name, callerId)) {
       const detail =
@@ -93,7 +93,7 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
           : `Nothing is named ${name}. \`slashwire status\` lists the names.`;
       throw new ApiError("not_found", detail);
     }
-    if (host) links.endAll(host.id, CLOSE.revoked);
+    if (host) sockets.endAll(host.id, CLOSE.revoked);
     return { revoked: name };
   },
 };
@@ -110,10 +110,10 @@ async function issueCredential({ sign }: Context, { role, name }: Grant, id: str
   return { name, token: await sign(role, id) };
 }
 
-function describeHost({ directory, links }: Context, host: Member): Host {
-  const link = links.live(host.id);
+function describeHost({ directory, sockets }: Context, host: Member): Host {
+  const link = sockets.live(host.id);
   // Looking for the link may have ended a silent one, and recorded when it was last heard.
-  const lastSeen = link ? links.lastSeen(link) : directory.member(host.id)?.last_seen;
+  const lastSeen = link ? sockets.lastSeen(link) : directory.member(host.id)?.last_seen;
   return {
     name: host.name,
     online: link !== undefined,

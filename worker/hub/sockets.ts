@@ -22,7 +22,7 @@ interface Attachment {
 }
 
 /** One host's socket. */
-export interface Link extends Attachment {
+export interface HostSocket extends Attachment {
   socket: WebSocket;
   inFlight: InFlight;
   /** When a frame last arrived, if that was since the hub woke. */
@@ -30,10 +30,10 @@ export interface Link extends Attachment {
 }
 
 /** The hosts' sockets: accepting them, reading their frames, and their one way of ending. */
-export class Links {
+export class HostSockets {
   readonly #state: DurableObjectState;
   readonly #directory: Directory;
-  readonly #links = new WeakMap<WebSocket, Link>();
+  readonly #known = new WeakMap<WebSocket, HostSocket>();
 
   constructor(state: DurableObjectState, directory: Directory) {
     this.#state = state;
@@ -43,27 +43,27 @@ export class Links {
 
   /** Returns the end for the host. */
   accept(hostId: string): WebSocket {
-    for (const abandoned of this.#open(hostId).filter((link) => !link.hello)) this.end(abandoned.socket, CLOSE.silent);
+    for (const abandoned of this.#open(hostId).filter((host) => !host.hello)) this.end(abandoned.socket, CLOSE.silent);
     const { 0: client, 1: server } = new WebSocketPair();
     this.#state.acceptWebSocket(server, [hostId]);
     server.serializeAttachment({ hostId } satisfies Attachment);
     return client;
   }
 
-  /** The host's link, if it is online. */
-  live(hostId: string): Link | undefined {
-    const link = this.#open(hostId).find((candidate) => candidate.hello);
-    if (!link || !this.#isSilent(link)) return link;
-    this.end(link.socket, CLOSE.silent);
+  /** The host's socket, if it is online. */
+  live(hostId: string): HostSocket | undefined {
+    const host = this.#open(hostId).find((candidate) => candidate.hello);
+    if (!host || !this.#isSilent(host)) return host;
+    this.end(host.socket, CLOSE.silent);
     return undefined;
   }
 
-  lastSeen(link: Link): number {
-    const heartbeat = this.#state.getWebSocketAutoResponseTimestamp(link.socket)?.getTime() ?? 0;
-    return Math.max(link.hello?.at ?? 0, link.heardAt, heartbeat);
+  lastSeen(host: HostSocket): number {
+    const heartbeat = this.#state.getWebSocketAutoResponseTimestamp(host.socket)?.getTime() ?? 0;
+    return Math.max(host.hello?.at ?? 0, host.heardAt, heartbeat);
   }
 
-  send({ socket }: Link, frame: HubFrame): void {
+  send({ socket }: HostSocket, frame: HubFrame): void {
     try {
       socket.send(encodeFrame(frame));
     } catch {
@@ -74,36 +74,36 @@ export class Links {
   /** A frame that cannot be read is refused, and costs no other request anything. */
   receive(socket: WebSocket, message: string | ArrayBuffer): void {
     if (socket.readyState !== WebSocket.OPEN) return;
-    const link = this.#linkOf(socket);
-    link.heardAt = Date.now();
+    const host = this.#wrap(socket);
+    host.heardAt = Date.now();
     try {
-      if (typeof message === "string") this.#onFrame(link, message);
-      else this.#onReply(link, message);
+      if (typeof message === "string") this.#onFrame(host, message);
+      else this.#onReply(host, message);
     } catch (error) {
-      this.send(link, { type: "refusal", detail: messageOf(error) });
+      this.send(host, { type: "refusal", detail: messageOf(error) });
     }
   }
 
   endAll(hostId: string, code: number): void {
-    for (const link of this.#open(hostId)) this.end(link.socket, code);
+    for (const host of this.#open(hostId)) this.end(host.socket, code);
   }
 
   /** Safe to call twice. The runtime reports no close for a silent peer, so this cannot wait for one. */
   end(socket: WebSocket, code = 1000): void {
-    const link = this.#linkOf(socket);
-    if (link.hello) {
+    const host = this.#wrap(socket);
+    if (host.hello) {
       this.#directory.recordSeen(
-        link.hostId,
-        this.#isSilent(link) ? this.lastSeen(link) : Date.now(),
-        link.hello.version,
+        host.hostId,
+        this.#isSilent(host) ? this.lastSeen(host) : Date.now(),
+        host.hello.version,
       );
-      this.#attach(link, undefined);
+      this.#attach(host, undefined);
     }
-    link.inFlight.failAll();
+    host.inFlight.failAll();
     if (socket.readyState !== WebSocket.CLOSED) socket.close(code);
   }
 
-  #onReply({ inFlight }: Link, message: ArrayBuffer): void {
+  #onReply({ inFlight }: HostSocket, message: ArrayBuffer): void {
     const { id, ...reply } = decodeReply(new Uint8Array(message));
     if (message.byteLength > MAX_FRAME_BYTES) {
       inFlight.fail(id, "too_large", `The host's reply is over ${MAX_FRAME_BYTES / 2 ** 20} MiB.`);
@@ -115,43 +115,43 @@ export class Links {
     }
   }
 
-  #onFrame(link: Link, text: string): void {
+  #onFrame(host: HostSocket, text: string): void {
     if (text.length > MAX_FRAME_BYTES) throw new ApiError("too_large", "The frame is too large.");
     const frame = decodeFrame(HostFrame, text);
     if (frame.type === "confirm") {
-      const verdict = link.inFlight.confirm(frame.id, (deviceId) => this.#directory.member(deviceId) !== undefined);
-      this.send(link, { type: "verdict", id: frame.id, verdict });
+      const verdict = host.inFlight.confirm(frame.id, (deviceId) => this.#directory.member(deviceId) !== undefined);
+      this.send(host, { type: "verdict", id: frame.id, verdict });
       return;
     }
-    for (const other of this.#open(link.hostId)) {
-      if (other !== link && other.hello) this.end(other.socket, CLOSE.replaced);
+    for (const other of this.#open(host.hostId)) {
+      if (other !== host && other.hello) this.end(other.socket, CLOSE.replaced);
     }
-    this.#attach(link, { at: Date.now(), version: frame.version, canRun: frame.can_run });
-    this.#directory.recordSeen(link.hostId, Date.now(), frame.version);
-    this.send(link, { type: "welcome" });
+    this.#attach(host, { at: Date.now(), version: frame.version, canRun: frame.can_run });
+    this.#directory.recordSeen(host.hostId, Date.now(), frame.version);
+    this.send(host, { type: "welcome" });
   }
 
-  #attach(link: Link, hello: Attachment["hello"]): void {
-    link.hello = hello;
-    link.socket.serializeAttachment({ hostId: link.hostId, hello } satisfies Attachment);
+  #attach(host: HostSocket, hello: Attachment["hello"]): void {
+    host.hello = hello;
+    host.socket.serializeAttachment({ hostId: host.hostId, hello } satisfies Attachment);
   }
 
-  #isSilent(link: Link): boolean {
-    return Date.now() - this.lastSeen(link) > SILENT_AFTER_MS;
+  #isSilent(host: HostSocket): boolean {
+    return Date.now() - this.lastSeen(host) > SILENT_AFTER_MS;
   }
 
-  #open(hostId: string): Link[] {
+  #open(hostId: string): HostSocket[] {
     return this.#state
       .getWebSockets(hostId)
       .filter((socket) => socket.readyState === WebSocket.OPEN)
-      .map((socket) => this.#linkOf(socket));
+      .map((socket) => this.#wrap(socket));
   }
 
-  #linkOf(socket: WebSocket): Link {
-    const known = this.#links.get(socket);
+  #wrap(socket: WebSocket): HostSocket {
+    const known = this.#known.get(socket);
     if (known) return known;
-    const link = { ...(socket.deserializeAttachment() as Attachment), socket, inFlight: new InFlight(), heardAt: 0 };
-    this.#links.set(socket, link);
-    return link;
+    const host = { ...(socket.deserializeAttachment() as Attachment), socket, inFlight: new InFlight(), heardAt: 0 };
+    this.#known.set(socket, host);
+    return host;
   }
 }
