@@ -41,12 +41,20 @@ app.onError((error) => toResponse(errorReply(error)));
 async function relay(c: RequestContext, operation: Operation): Promise<Response> {
   const route = HOST_ROUTES[operation];
   const caller = await authenticate(c.req.raw, c.env, route.needs);
-  const reply = await hubOf(c, caller)
+  const { signal } = c.req.raw;
+  const input = await collectInput(c, route);
+  if (signal.aborted) throw new ApiError("link_lost", "The caller has gone.");
+  const hub = hubOf(c, caller);
+  const id = crypto.randomUUID();
+  // Calls on one stub arrive in order, so this cannot overtake the request. `waitUntil` lets it outlive the caller.
+  signal.addEventListener("abort", () => c.executionCtx.waitUntil(hub.cancel(id)));
+  const reply = await hub
     .relay({
+      id,
       deviceId: caller.id,
       host: c.req.param("relayTo"),
       operation,
-      input: await collectInput(c, route),
+      input,
       acceptsGzip: ACCEPTS_GZIP.test(c.req.header("accept-encoding") ?? ""),
       idempotencyKey: c.req.header("idempotency-key"),
     })

@@ -20,6 +20,8 @@ import { migrate } from "./tables.ts";
 export const HOST_ID_HEADER = "x-host-id";
 
 interface HostRequest {
+  /** Made by the Worker, which needs it to cancel the request. */
+  id: string;
   deviceId: string;
   host?: string;
   operation: Operation;
@@ -44,6 +46,11 @@ export class Hub extends DurableObject<Env> {
 
   relay(request: HostRequest): Promise<Reply> {
     return this.#relay(request).catch(errorReply);
+  }
+
+  /** The caller of a relayed request has disconnected. */
+  cancel(id: string): void {
+    this.#sockets.cancel(id);
   }
 
   answer(request: HubRequest): Promise<Reply> {
@@ -72,7 +79,7 @@ export class Hub extends DurableObject<Env> {
   }
 
   async #relay(request: HostRequest): Promise<Reply> {
-    const { operation, idempotencyKey } = request;
+    const { id, operation, idempotencyKey } = request;
     const route = HOST_ROUTES[operation];
     const device = this.#admit(request.deviceId);
     if (route.needs === "run" && device.list_only) {
@@ -90,7 +97,6 @@ export class Hub extends DurableObject<Env> {
     if (!socket)
       throw new ApiError("host_offline", `${host.name} is offline. Wake it, or run \`slashwire doctor\` there.`);
 
-    const id = crypto.randomUUID();
     const reply = socket.inFlight.wait(id, device.id, deadlineOf(route));
     this.#sockets.send(socket, {
       type: "request",

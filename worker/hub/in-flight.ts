@@ -51,6 +51,13 @@ export class InFlight {
     return "proceed";
   }
 
+  /** True if the request was dropped. One that is being typed keeps its place until the host is done. */
+  cancel(id: string): boolean {
+    if (this.#pending.get(id)?.confirmed !== false) return false;
+    this.fail(id, "link_lost", "The caller has gone.");
+    return true;
+  }
+
   fail(id: string, code: ErrorCode, detail: string): void {
     const extras = this.#pending.get(id)?.confirmed ? { may_have_typed: true as const } : {};
     this.settle(id, errorReply(new ApiError(code, detail, extras)));

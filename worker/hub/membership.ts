@@ -111,15 +111,15 @@ async function issueCredential({ sign }: Context, { role, name }: Grant, id: str
 }
 
 function describeHost({ directory, sockets }: Context, host: Member): Host {
-  const link = sockets.live(host.id);
-  // Looking for the link may have ended a silent one, and recorded when it was last heard.
-  const lastSeen = link ? sockets.lastSeen(link) : directory.member(host.id)?.last_seen;
+  const socket = sockets.live(host.id);
+  // Looking for the socket may have ended a silent one, and recorded when it was last heard.
+  const lastSeen = socket ? sockets.lastSeen(socket) : directory.member(host.id)?.last_seen;
   return {
     name: host.name,
-    online: link !== undefined,
+    online: socket !== undefined,
     last_seen: lastSeen ? new Date(lastSeen).toISOString() : null,
     version: host.version,
-    can_run: link?.hello?.canRun ?? false,
+    can_run: socket?.hello?.canRun ?? false,
   };
 }
 

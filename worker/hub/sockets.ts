@@ -84,6 +84,12 @@ export class HostSockets {
     }
   }
 
+  cancel(id: string): void {
+    for (const host of this.#open()) {
+      if (host.inFlight.cancel(id)) this.send(host, { type: "cancel", id });
+    }
+  }
+
   endAll(hostId: string, code: number): void {
     for (const host of this.#open(hostId)) this.end(host.socket, code);
   }
@@ -140,7 +146,7 @@ export class HostSockets {
     return Date.now() - this.lastSeen(host) > SILENT_AFTER_MS;
   }
 
-  #open(hostId: string): HostSocket[] {
+  #open(hostId?: string): HostSocket[] {
     return this.#state
       .getWebSockets(hostId)
       .filter((socket) => socket.readyState === WebSocket.OPEN)
