@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { resolve } from "node:path";
+import { pipeline, Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 
 const EVERYTHING = resolve("node_modules/@modelcontextprotocol/server-everything/dist/index.js");
@@ -44,6 +45,21 @@ export async function scriptedServer(onEnd, methods) {
     const result = await answer(params, request.headers);
     response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ jsonrpc: "2.0", id, result }));
   });
+  return listen(server, onEnd);
+}
+
+/** Answers with `text` over and over, until the client hangs up. */
+export async function floodingServer(onEnd, type, text) {
+  const chunk = text.repeat(Math.ceil(2 ** 16 / text.length));
+  const { promise: hungUp, resolve: onHangUp } = Promise.withResolvers();
+  const server = createServer((_request, response) => {
+    const flood = new Readable({ read: () => flood.push(chunk) });
+    pipeline(flood, response.writeHead(200, { "content-type": type }), onHangUp);
+  });
+  return { server: await listen(server, onEnd), hungUp };
+}
+
+async function listen(server, onEnd) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onEnd(() => void server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}/mcp` };

@@ -1,55 +1,111 @@
+// A stdio server's process. The SDK's own transport would leave its children running, and read its output without limit.
+import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { thisMachine } from "../../panes/multiplexer.ts";
+import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { McpServer } from "../../system/config.ts";
+import { hasProc, procReader } from "../../system/processes/proc.ts";
+import { psReader } from "../../system/processes/ps.ts";
 import { statePath } from "../../system/state.ts";
 
-/** The SDK would wait 4 s, which takes a listing past its deadline. */
+type StdioServer = Extract<McpServer, { command: string }>;
+
+/** Any longer would take a listing past its deadline. */
 const GRACE_MS = 1_000;
 
-const running = new Set<ServerProcess>();
+/** Stops a process group once our end of its stdin closes, which the kernel does however this process dies. */
+const WATCHDOG = `read _; kill -15 "-$1" || exit; sleep ${GRACE_MS / 1000}; kill -9 "-$1"`;
 
-// A server that hangs would not notice that its input has closed.
-process.once("exit", () => {
-  for (const { pid } of running) if (pid) kill(pid, "SIGKILL");
-});
+/** The server leads a process group, which holds its children even after it has exited. */
+export class ServerProcess implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: Transport["onclose"];
 
-/** The SDK's transport stops only the process that it started. This one also stops what `npx` or a shell runs. */
-export class ServerProcess extends StdioClientTransport {
-  #closed?: Promise<void>;
+  readonly #server: StdioServer;
+  readonly #mayRead: (chunk: Uint8Array) => boolean;
+  readonly #unread = new ReadBuffer();
+  #child?: ChildProcessByStdio<Writable, Readable, null>;
+  #stop = async (): Promise<void> => {};
+  #stopped?: Promise<void>;
 
-  constructor({ command, args, env }: Extract<McpServer, { command: string }>) {
+  /** Once `mayRead` refuses a chunk of its output, no more is read. */
+  constructor(server: StdioServer, mayRead: (chunk: Uint8Array) => boolean) {
+    this.#server = server;
+    this.#mayRead = mayRead;
+  }
+
+  async start(): Promise<void> {
+    const { command, args = [], env } = this.#server;
     // Never in a repository, whose files could stand in for the server's. What it prints may hold secrets.
-    super({ command, args, env, cwd: statePath(), stderr: "ignore" });
-    running.add(this);
+    const child = spawn(command, args, {
+      env: { ...getDefaultEnvironment(), ...env },
+      cwd: statePath(),
+      stdio: ["pipe", "pipe", "ignore"],
+      detached: true,
+    });
+    const { pid } = child;
+    if (pid === undefined) throw (await once(child, "error"))[0];
+
+    const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", `${pid}`], {
+      env: {},
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+    });
+    const closed = once(child, "close").then(() => this.onclose?.());
+    this.#child = child;
+    this.#stop = async () => {
+      const groups = await groupsUnder(pid);
+      child.stdin.end();
+      for (const group of groups) killGroup(group, "SIGTERM");
+      await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+      for (const group of groups) killGroup(group, "SIGKILL");
+      watchdog.kill("SIGKILL");
+      child.stdout.destroy();
+    };
+    // A write fails only if the server has gone, which `onclose` reports.
+    child.stdin.on("error", () => {});
+    child.stdout.on("data", (chunk) => (this.#mayRead(chunk) ? this.#read(chunk) : child.stdout.destroy()));
+    // Its children may hold its output open.
+    child.once("exit", () => this.close());
+    await once(watchdog, "spawn");
   }
 
-  override close(): Promise<void> {
-    this.#closed ??= this.#stop();
-    return this.#closed;
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child?.stdin.write(serializeMessage(message));
   }
 
-  async #stop(): Promise<void> {
-    const family = this.pid ? await familyOf(this.pid) : [];
-    for (const pid of family) kill(pid, "SIGTERM");
-    await Promise.race([super.close(), sleep(GRACE_MS, undefined, { ref: false })]);
-    for (const pid of family) kill(pid, "SIGKILL");
-    running.delete(this);
+  close(): Promise<void> {
+    this.#stopped ??= this.#stop();
+    return this.#stopped;
+  }
+
+  #read(chunk: Buffer): void {
+    this.#unread.append(chunk);
+    for (;;) {
+      try {
+        const message = this.#unread.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch {
+        // Some servers write their log here. Such a line is skipped.
+      }
+    }
   }
 }
 
-async function familyOf(root: number): Promise<Set<number>> {
-  const tree = await thisMachine({})
-    .processes.tree([root])
-    .catch(() => undefined);
+/** The server's group, and those that its descendants have started, as a browser's launcher does. */
+async function groupsUnder(root: number): Promise<number[]> {
+  const tree = await (hasProc() ? procReader : psReader(process.env)).tree([root]).catch(() => undefined);
   const family = new Set([root]);
   for (const pid of family) for (const child of tree?.children(pid) ?? []) family.add(child);
-  return family;
+  return [...family].filter((pid) => pid === root || tree?.status(pid)?.group === pid);
 }
 
-function kill(pid: number, signal: NodeJS.Signals): void {
+function killGroup(group: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(pid, signal);
+    process.kill(-group, signal);
   } catch {
     // It has ended already.
   }
