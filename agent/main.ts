@@ -8,7 +8,7 @@ import { UserError } from "./system/user-error.ts";
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 createProgram()
-  .parseAsync()
+  .then((program) => program.parseAsync())
   .catch((error: unknown) => {
     // A failed system call names its cause and its path, such as a state folder that cannot be written.
     const expected =

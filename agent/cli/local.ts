@@ -26,7 +26,7 @@ export async function local(options: LocalOptions): Promise<void> {
     settings: () => ({ ...readConfig(), allow_run: readLocalState()?.allow_run ?? false }),
   };
 
-  const relay = await startLocalRelay(readConfig().allow_run || options.allowRun === true, stop, options.port);
+  const relay = await startLocalRelay(options.allowRun === true, stop, options.port);
   const relayGone = new AbortController();
   try {
     await new Promise<void>((online, failed) => {

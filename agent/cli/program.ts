@@ -1,11 +1,13 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../../shared/version.ts";
+import { DEFAULT_KIND } from "../kinds/kind.ts";
 
 const JSON_FLAG = ["--json", "print one line of JSON"] as const;
 const ALLOW_RUN_FLAG = ["--allow-run", "let paired devices type into this machine's panes"] as const;
 
 /** Declares every command. Each imports its code only when run, which keeps start-up short. */
-export function createProgram(): Command {
+export async function createProgram(): Promise<Command> {
+  const kinds = await kindsForHelp();
   const program = new Command("slashwire")
     .description("Slash commands for the coding agents on your machines, from your phone.")
     .version(VERSION)
@@ -16,7 +18,7 @@ export function createProgram(): Command {
     .command("local")
     .description("Run the relay and the host agent here, on loopback, with no account")
     .option("--port <number>", "the port to listen on (default: the last one used; 0 for any free one)", parsePort)
-    .option("--agent <kind>", "the agent to list for the pane `here`, the current folder", "claude")
+    .option("--agent <kind>", `the agent to list for the pane \`here\`, the current folder: ${kinds}`, DEFAULT_KIND)
     .option(...ALLOW_RUN_FLAG)
     .option(...JSON_FLAG)
     .action(async (options) => (await import("./local.ts")).local(options));
@@ -25,7 +27,7 @@ export function createProgram(): Command {
     .description("List the commands that an agent started in a folder would accept")
     .usage("[options] [folder] [-- agent arguments]")
     .argument("[words...]")
-    .option("--agent <kind>", "claude, codex, opencode, gemini or pi", "claude")
+    .option("--agent <kind>", `the agent: ${kinds}`, DEFAULT_KIND)
     .addOption(
       new Option("--surface <surface>", "what the agent accepts after a slash, or all that slashwire can run")
         .choices(["pane", "runner"])
@@ -56,7 +58,7 @@ export function createProgram(): Command {
     .command("doctor")
     .description("Check the set-up, and say how to fix what is wrong")
     .option(...JSON_FLAG)
-    .action(async (options) => (await import("./doctor.ts")).doctor(options));
+    .action(async (options) => (await import("./hosts.ts")).doctor(options));
 
   program.commandsGroup("Hosts:");
   program
@@ -66,14 +68,14 @@ export function createProgram(): Command {
     .option("--dry-run", "check the bundle and the configuration, and change nothing")
     .option(...ALLOW_RUN_FLAG)
     .option(...JSON_FLAG)
-    .action(async (options) => (await import("./deploy.ts")).deploy(options));
+    .action(async (options) => (await import("./hosts.ts")).deploy(options));
   program
     .command("join")
     .description("Make this machine a host")
     .argument("<link>", "the link that `slashwire invite` printed")
     .option(...ALLOW_RUN_FLAG)
     .option(...JSON_FLAG)
-    .action(async (link, options) => (await import("./join.ts")).join(link, options));
+    .action(async (link, options) => (await import("./hosts.ts")).join(link, options));
   program
     .command("connect")
     .description("Run the host agent in the foreground")
@@ -84,13 +86,13 @@ export function createProgram(): Command {
     .description("Run the host agent under systemd or launchd")
     .addArgument(program.createArgument("<action>", "what to do with the service").choices(["install", "uninstall"]))
     .option(...JSON_FLAG)
-    .action(async (action, options) => (await import("./service.ts")).service(action, options));
+    .action(async (action, options) => (await import("./hosts.ts")).service(action, options));
   program
     .command("allow-run")
     .description("Let paired devices type into this machine's panes, or stop them")
     .addArgument(program.createArgument("<setting>", "whether they may").choices(["on", "off"]))
     .option(...JSON_FLAG)
-    .action(async (setting, options) => (await import("./allow-run.ts")).allowRun(setting === "on", options));
+    .action(async (setting, options) => (await import("./hosts.ts")).allowRun(setting, options));
 
   program.commandsGroup("Owners:");
   program
@@ -101,26 +103,34 @@ export function createProgram(): Command {
     .option("--host <name>", "the device reaches only this host")
     .option("--token", "print a bearer and a base URL instead, for scripts and apps")
     .option(...JSON_FLAG)
-    .action(async (name, options) => (await import("./pair.ts")).pair(name, options));
+    .action(async (name, options) => (await import("./owners.ts")).pair(name, options));
   program
     .command("invite")
     .description("Add a machine: prints the lines to paste there")
     .argument("<name>", "the machine's name; an existing host of that name is replaced")
     .option(...JSON_FLAG)
-    .action(async (name, options) => (await import("./invite.ts")).invite(name, options));
+    .action(async (name, options) => (await import("./owners.ts")).invite(name, options));
   program
     .command("status")
     .description("Show the hosts and devices")
     .option(...JSON_FLAG)
-    .action(async (options) => (await import("./status.ts")).status(options));
+    .action(async (options) => (await import("./owners.ts")).status(options));
   program
     .command("revoke")
     .description("Remove a host or a device")
     .argument("<name>")
     .option(...JSON_FLAG)
-    .action(async (name, options) => (await import("./revoke.ts")).revoke(name, options));
+    .action(async (name, options) => (await import("./owners.ts")).revoke(name, options));
 
   return program;
+}
+
+/** Loading every kind takes longer than a listing, so that is done only for the help of a command that names them. */
+async function kindsForHelp(): Promise<string> {
+  const hasAny = (...words: string[]): boolean => words.some((word) => process.argv.includes(word));
+  if (!hasAny("list", "local") || !hasAny("--help", "-h", "help")) return "";
+  const { KINDS } = await import("../kinds/registry.ts");
+  return KINDS.map(({ name }) => name).join(", ");
 }
 
 function parsePort(text: string): number {

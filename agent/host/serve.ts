@@ -1,7 +1,8 @@
-import { type FSWatcher, watch } from "node:fs";
+import { type FSWatcher, unwatchFile, watch, watchFile } from "node:fs";
 import { messageOf } from "../../shared/errors.ts";
 import type { Enrolment } from "../system/config.ts";
 import { log } from "../system/log.ts";
+import { offMarkerPlaces } from "../system/off-marker.ts";
 import { statePath } from "../system/state.ts";
 import type { Host } from "./handler.ts";
 import { Link } from "./link.ts";
@@ -57,7 +58,11 @@ function watchSettings(onChange: () => void): () => void {
   } catch (error) {
     poll(error);
   }
+  // Watching /tmp itself would wake this process for every other program's files.
+  const markers = offMarkerPlaces();
+  for (const { path } of markers) watchFile(path, { interval: POLL_MS }, onChange);
   return () => {
+    for (const { path } of markers) unwatchFile(path, onChange);
     watcher?.close();
     clearInterval(timer);
   };

@@ -3,6 +3,9 @@ import type { Scan } from "../files/scan.ts";
 import type { Entry } from "./entry.ts";
 import type { Tui } from "./tui.ts";
 
+/** What `--agent` means when it is left out. */
+export const DEFAULT_KIND = "claude";
+
 /** All that slashwire knows about one coding agent. */
 export interface Kind {
   name: string;

@@ -1,8 +1,24 @@
+// Getting tokens from a relay's hub, and acting as its owner.
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import type { Credential } from "../../shared/hub-routes.ts";
-import { type Access, callHub, isDeadToken } from "../host/hub-client.ts";
-import type { Enrolment } from "../system/config.ts";
+import { type Access, callHub, isDeadToken, Unreachable } from "../host/hub-client.ts";
+import { type Enrolment, readConfig, readLocalState } from "../system/config.ts";
+import { UserError } from "../system/user-error.ts";
+
+export interface Owner extends Access {
+  /** This machine's name as a host. */
+  host: string;
+  /** The relay is `slashwire local`, which only this machine can reach. */
+  isLocal: boolean;
+}
+
+interface NewMember {
+  role: "host" | "device";
+  name: string;
+  list_only?: boolean;
+  host?: string;
+}
 
 interface Claim {
   /** The user's choice, which replaces any machine of that name. */
@@ -33,24 +49,35 @@ export async function becomeOwner(ownerCode: Access, claim: Claim): Promise<Requ
   return { url, name, host_token, owner_token: token };
 }
 
-/** This machine's host name, as a name that the hub accepts. */
-function machineName(): string {
-  const [first = ""] = hostname().split(".");
-  return (
-    first
-      .replace(/[^\w-]/g, "-")
-      .replace(/^[_-]+/, "")
-      .slice(0, 60) || "host"
-  );
+/** Acts as the owner of this machine's deployment or, without one, of the running `slashwire local`. */
+export async function asOwner<T>(act: (owner: Owner) => Promise<T>): Promise<T> {
+  const deployment = readConfig().relay;
+  const relay = deployment?.owner_token ? deployment : readLocalState()?.relay;
+  const notOwner = deployment
+    ? "This machine is a host but no owner. Run this on the machine that deployed, or `slashwire deploy` here."
+    : "This machine owns no running relay. Run `slashwire deploy`, or start `slashwire local` first.";
+  if (!relay?.owner_token) throw new UserError(notOwner);
+
+  const isLocal = relay !== deployment;
+  try {
+    return await act({ url: relay.url, token: relay.owner_token, host: relay.name, isLocal });
+  } catch (error) {
+    throw isLocal && error instanceof Unreachable ? new UserError(notOwner) : error;
+  }
 }
 
 /** Invites a member and redeems the invitation on the spot. */
-export async function enrol(
-  owner: Access,
-  member: { role: "host" | "device"; name: string; list_only?: boolean; host?: string },
-): Promise<Credential> {
+export async function enrol(owner: Access, member: NewMember): Promise<Credential> {
   const { invitation } = await callHub(owner, "invite", member);
   return callHub({ url: owner.url, token: invitation }, "redeem", { role: member.role });
+}
+
+/** Enrols a device on the spot. Its base URL names a host where it can. */
+export async function enrolDevice(owner: Owner, device: NewMember): Promise<{ token: string; url: string }> {
+  const host = device.host ?? owner.host;
+  const { hosts } = await callHub(owner, "members", {});
+  const { token } = await enrol(owner, device);
+  return { token, url: hosts.some(({ name }) => name === host) ? `${owner.url}/hosts/${host}` : owner.url };
 }
 
 /** `token` if the hub still accepts it for `operation`. */
@@ -72,4 +99,15 @@ export async function ifAlive(
 /** A value for the Worker's SIGNING_SECRET or OWNER_CODE. */
 export function newSecret(): string {
   return randomBytes(32).toString("base64url");
+}
+
+/** This machine's host name, as a name that the hub accepts. */
+function machineName(): string {
+  const [first = ""] = hostname().split(".");
+  return (
+    first
+      .replace(/[^\w-]/g, "-")
+      .replace(/^[_-]+/, "")
+      .slice(0, 60) || "host"
+  );
 }

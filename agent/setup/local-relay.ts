@@ -1,5 +1,4 @@
-import type { Enrolment } from "../system/config.ts";
-import { type LocalState, readLocalState, writeLocalState } from "../system/config.ts";
+import { type Enrolment, type LocalState, readConfig, readLocalState, writeLocalState } from "../system/config.ts";
 import { workerBundlePath } from "../system/installation.ts";
 import { lock } from "../system/lock.ts";
 import { statePath } from "../system/state.ts";
@@ -23,7 +22,7 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
     throw new UserError(`\`slashwire local\` is already running with the state in ${statePath()}. Stop it first.`);
   process.once("exit", release);
 
-  const state: LocalState = { format: 1, signing_secret: newSecret(), ...readLocalState(), allow_run: allowRun };
+  const state: LocalState = { format: 1, signing_secret: newSecret(), allow_run: false, ...readLocalState() };
   const ownerCode = newSecret();
   const workerd = await startWorkerd({
     bundle: workerBundlePath(),
@@ -35,13 +34,14 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
 
   try {
     // Not sooner: a start that fails must not change the setting of one that is running.
-    writeLocalState(state);
+    // The config is read only now, since `allow-run off` may have come while workerd was being fetched.
+    writeLocalState({ ...state, allow_run: allowRun || readConfig().allow_run });
     const { url } = workerd;
     const relay = await becomeOwner({ url, token: ownerCode }, { previous: state.relay });
     const deviceToken =
       (await ifAlive(url, state.device_token, "device")) ??
       (await enrol({ url, token: relay.owner_token }, { role: "device", name: DEVICE_NAME })).token;
-    writeLocalState({ ...state, relay, device_token: deviceToken });
+    writeLocalState({ ...state, ...readLocalState(), relay, device_token: deviceToken });
     if (stop.aborted) void workerd.stop();
     stop.addEventListener("abort", workerd.stop);
     return { ...workerd, enrolment: relay, deviceToken };

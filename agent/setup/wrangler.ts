@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "smol-toml";
 import * as z from "zod/mini";
 import wranglerToml from "../../wrangler.toml" with { type: "text" };
 import { workerBundlePath } from "../system/installation.ts";
+import { toml } from "../system/libraries.ts";
 import { packageFolder } from "../system/packages.ts";
 import { isOlder } from "../system/programs.ts";
 import { statePath, writeJsonFile } from "../system/state.ts";
@@ -54,7 +54,7 @@ async function configure(): Promise<void> {
   }
   // Fetched now, so that Ctrl-C during the wait leaves no secret on disk.
   await packageFolder("wrangler");
-  const { build: _, secrets: __, ...config } = parse(wranglerToml);
+  const { build: _, secrets: __, ...config } = toml().parse(wranglerToml);
   writeJsonFile(workPath("wrangler.json"), { ...config, main: workerBundlePath(), send_metrics: false });
 }
 

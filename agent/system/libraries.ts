@@ -1,5 +1,6 @@
 // Evaluating these takes longer than a whole listing, so each is loaded when a file first needs it.
 // Discovery is synchronous, which rules out `import()`.
+// They are package.json's only `dependencies`: every other library is bundled, and so is a devDependency.
 import { createRequire } from "node:module";
 
 const load = createRequire(import.meta.url);

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+// The state folder, and the JSON files in it.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -21,20 +22,32 @@ export const formatVersion = <V extends number>(version: V): z.ZodMiniLiteral<V>
 /** The file's content, or undefined if there is no such file. */
 export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): z.infer<S> | undefined {
   if (!existsSync(path)) return undefined;
-  const { value, fault } = parseJson(read(path));
+  const { value, fault } = parseJson(readText(path));
   if (fault) throw new UserError(`${path}: ${fault.message}${fault.line ? ` at line ${fault.line}` : ""}`);
   const result = z.safeParse(schema, value);
   if (!result.success) throw new UserError(`${path}: ${describeIssue(result.error)}`);
   return result.data;
 }
 
-/** Atomic, and readable by its owner alone. */
 export function writeJsonFile(path: string, value: unknown): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  writePrivateFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-function read(path: string): string {
+/** Atomic, and readable by its owner alone. */
+export function writePrivateFile(path: string, text: string): void {
+  // write-file-atomic overlooks a short write, and on a nearly full disk would put half a file in place. Node does not.
+  const tmpfileCreated = (temporary: string): void => writeFileSync(temporary, text);
+  try {
+    writeFileAtomic.sync(path, text, { mode: 0o600, tmpfileCreated });
+  } catch (error) {
+    // A failed write does not say which file it was for.
+    if (error instanceof Error) error.message = `Cannot write ${path}: ${error.message}`;
+    throw error;
+  }
+}
+
+function readText(path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch (error) {

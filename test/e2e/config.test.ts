@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { KINDS } from "../../agent/kinds/registry.ts";
 import { newMachine } from "./setup.ts";
 
 // As format 1 was released. Every later release must open it.
@@ -56,4 +57,9 @@ test.for([
   [["pair", "phone", "--list-onyl"], "--list-only"],
 ])("slashwire %j on a new machine says what to do", async ([args, advice]) => {
   expect(await newMachine().run(args)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(advice) });
+});
+
+test.for([["list --help"], ["local -h"], ["help list"]])("slashwire %s names every kind", async ([line]) => {
+  const { stdout } = await newMachine().run(line.split(" "));
+  expect(stdout.replace(/\s+/g, " ")).toContain(`${KINDS.map(({ name }) => name).join(", ")} (default: "claude")`);
 });

@@ -123,25 +123,21 @@ test("the check names the running sessions, and each problem with its fix", asyn
   await herdr({ version: "0.7.5" });
   await herdr({ session: "stuck", stuck: true });
 
-  const [herdrState, tmuxState] = await checkMultiplexers({ env: host });
-
-  expect(herdrState).toMatchObject({
-    name: "Herdr",
-    installed: true,
-    running: [{ session: "default", version: "0.7.5" }],
-  });
-  expect(herdrState.problems).toEqual([
-    { problem: expect.stringContaining("0.7.5"), fix: expect.stringContaining("0.8.2") },
-    { problem: expect.stringMatching(/"stuck".*did not answer/), fix: "Restart the session." },
+  expect(await checkMultiplexers({ env: host })).toEqual([
+    {
+      subject: "Herdr",
+      state: "fail",
+      detail: expect.stringContaining("0.7.5"),
+      fix: expect.stringContaining("0.8.2"),
+    },
+    {
+      subject: "Herdr",
+      state: "fail",
+      detail: expect.stringMatching(/"stuck".*did not answer/),
+      fix: "Restart the session.",
+    },
+    { subject: "tmux", state: "ok", detail: expect.stringMatching(/^Version \d\.\d.* Running sessions: empty\.$/) },
   ]);
-  const version = expect.stringMatching(/\d\.\d/);
-  expect(tmuxState).toEqual({
-    name: "tmux",
-    installed: true,
-    version,
-    running: [{ session: "empty", version }],
-    problems: [],
-  });
 });
 
 test.each([

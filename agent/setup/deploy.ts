@@ -1,39 +1,37 @@
+// Putting the relay on Cloudflare, and making this machine its owner.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import { HUB_ROUTES } from "../../shared/hub-routes.ts";
 import { parseInput } from "../../shared/validate.ts";
 import { Unreachable } from "../host/hub-client.ts";
-import { becomeOwner, newSecret } from "../setup/enrol.ts";
-import { checkUpload, ensureSigningSecret, upload } from "../setup/wrangler.ts";
-import { readConfig } from "../system/config.ts";
-import { type JoinOptions, settle } from "./join.ts";
-import { print } from "./output.ts";
-
-interface DeployOptions extends JoinOptions {
-  name?: string;
-  dryRun?: boolean;
-}
+import { type Enrolment, readConfig } from "../system/config.ts";
+import { becomeOwner, newSecret } from "./enrol.ts";
+import { type Joined, saveEnrolment } from "./join.ts";
+import { checkUpload, ensureSigningSecret, upload } from "./wrangler.ts";
 
 const RETRY_MS = 2_000;
 /** Three minutes: a new workers.dev name is slow to reach DNS. */
 const ATTEMPTS = 90;
 
-export async function deploy(options: DeployOptions): Promise<void> {
-  const previous = readConfig().relay;
-  const { name } = options;
-  if (name !== undefined) parseInput(HUB_ROUTES.claim.input, { name });
-  if (options.dryRun) {
-    await checkUpload();
-    print(options, { dry_run: true }, () => ["The Worker is ready to deploy. Nothing was changed."]);
-    return;
-  }
-
+export async function deployRelay(name: string | undefined, allowRun: boolean): Promise<Joined> {
+  const previous = checkInput(name);
   const ownerCode = newSecret();
   const url = await upload(ownerCode);
   await ensureSigningSecret();
   const claim = { name, previous: previous?.url === url ? previous : undefined, attempt: onceLive };
-  const relay = await becomeOwner({ url, token: ownerCode }, claim);
-  settle(relay, options, ["slashwire service install", "slashwire pair phone"]);
+  return saveEnrolment(await becomeOwner({ url, token: ownerCode }, claim), allowRun);
+}
+
+/** Checks all that can be checked without changing anything. */
+export async function checkDeploy(name: string | undefined): Promise<void> {
+  checkInput(name);
+  await checkUpload();
+}
+
+/** Refuses a bad name or a broken config before anything is uploaded. Returns the present enrolment. */
+function checkInput(name: string | undefined): Enrolment | undefined {
+  if (name !== undefined) parseInput(HUB_ROUTES.claim.input, { name });
+  return readConfig().relay;
 }
 
 /** For a while after an upload, some of Cloudflare's servers have no Worker, or the one with the old secrets. */

@@ -1,38 +1,31 @@
+// Making this machine a host of a deployed relay.
 import { callHub } from "../host/hub-client.ts";
-import { becomeOwner } from "../setup/enrol.ts";
 import { type Enrolment, readConfig, updateConfig } from "../system/config.ts";
 import { UserError } from "../system/user-error.ts";
-import { type JsonOption, print } from "./output.ts";
+import { becomeOwner } from "./enrol.ts";
 
-export interface JoinOptions extends JsonOption {
-  allowRun?: boolean;
+export interface Joined {
+  url: string;
+  name: string;
+  allow_run: boolean;
+  /** The address of the relay that this machine had before, if that was another. */
+  left?: string;
 }
 
-export async function join(link: string, options: JoinOptions): Promise<void> {
+/** Joins with an invitation, or with an owner's link. */
+export async function joinRelay(link: string, allowRun: boolean): Promise<Joined> {
   // Writing first shows up a broken or unwritable config while the invitation is still unspent.
   updateConfig({});
-  settle(await redeem(link.trim(), readConfig().relay), options, ["slashwire service install"]);
+  return saveEnrolment(await redeem(link.trim(), readConfig().relay), allowRun);
 }
 
-/** Stores this machine's place at a relay, and prints the steps that come next. */
-export function settle(relay: Enrolment, options: JoinOptions, nextSteps: string[]): void {
+export function saveEnrolment(relay: Enrolment, allowRun: boolean): Joined {
   const previous = readConfig();
   const isMove = previous.relay?.url !== relay.url;
-  // Leave given to one relay's devices does not pass to another's.
-  const allow_run = options.allowRun === true || (previous.allow_run && !isMove);
+  // Permission given to one relay's devices does not pass to another's.
+  const allow_run = allowRun || (previous.allow_run && !isMove);
   updateConfig({ relay, allow_run });
-  print(options, { url: relay.url, name: relay.name, allow_run }, () => [
-    ...(isMove && previous.relay
-      ? [`This machine has left ${previous.relay.url}, and forgotten its tokens there.`]
-      : []),
-    `This machine is the host ${relay.name} at ${relay.url}.`,
-    allow_run
-      ? "Devices may run commands here."
-      : "It only lists. To let devices run commands here: slashwire allow-run on",
-    "",
-    "Next:",
-    ...nextSteps.map((step) => `  ${step}`),
-  ]);
+  return { url: relay.url, name: relay.name, allow_run, left: isMove ? previous.relay?.url : undefined };
 }
 
 async function redeem(link: string, previous: Enrolment | undefined): Promise<Enrolment> {
