@@ -1,5 +1,8 @@
-import { dirname, join, resolve } from "node:path";
-import { exists } from "./disk.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { exists, realPath } from "./disk.ts";
+import { readText } from "./read.ts";
+import type { Scan } from "./scan.ts";
+import { itemAt } from "./walk.ts";
 
 /** `folder` and each parent, nearest first, up to and including `last`, or else `/`. */
 export function foldersUpTo(folder: string, last?: string): string[] {
@@ -20,4 +23,36 @@ export function expandPath(path: string, base: string, home: string): string {
 /** Whether `path` is `folder` or below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+export interface Repository {
+  root: string;
+  /** The main checkout or bare repository, if `root` is a linked worktree; otherwise `root` again. */
+  main: string;
+}
+
+export function repositoryOf(scan: Scan, folder: string): Repository | undefined {
+  const root = findRoot(folder);
+  return root === undefined ? undefined : { root, main: mainCheckout(scan, root) ?? root };
+}
+
+/** Where `.git` in `root` leads, if it is a file that names the git folder. */
+export function linkedGitFolder(scan: Scan, root: string): string | undefined {
+  return readPointer(scan, join(root, ".git"));
+}
+
+function mainCheckout(scan: Scan, root: string): string | undefined {
+  const gitFolder = linkedGitFolder(scan, root);
+  const common = gitFolder && readPointer(scan, join(gitFolder, "commondir"));
+  // Without the pointer back, a repository could claim to be a worktree of any other.
+  const back = common && readPointer(scan, join(gitFolder, "gitdir"));
+  if (!back || realPath(back) !== realPath(join(root, ".git"))) return undefined;
+  return basename(common) === ".git" ? dirname(common) : common;
+}
+
+/** The path in one of git's one-line files. */
+function readPointer(scan: Scan, file: string): string | undefined {
+  const item = itemAt(scan, file);
+  const target = item && !item.isFolder ? readText(scan, item, 4096) : undefined;
+  return target && resolve(dirname(file), target.replace(/^gitdir:/, "").trim());
 }

@@ -27,7 +27,7 @@ const MAX_SKIPPED = 40_000;
 /** A file or folder that gave no command, and why. */
 export interface Skipped {
   path: string;
-  /** `ignored` is for a sound file that the agent's rules pass over, such as one with a space in its name. */
+  /** `ignored` is for a valid file that the agent's rules pass over, such as one with a space in its name. */
   reason: "shadowed" | "disabled" | "broken" | "ignored";
   /** Names the entry that won, the setting or the fault. */
   detail: string;

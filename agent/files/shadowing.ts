@@ -6,19 +6,35 @@ interface Named {
 }
 
 /** Keeps the first of each name, or of each `keyOf`, and records the others as shadowed by it. */
-export function firstOfEachName<Candidate extends Named>(
+export function firstOfEachName<Found extends Named>(
   scan: Scan,
-  candidates: readonly Candidate[],
-  keyOf: (candidate: Candidate) => string = ({ name }) => name,
-): Candidate[] {
-  const winners = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    const key = keyOf(candidate);
+  all: readonly Found[],
+  keyOf: (found: Found) => string = ({ name }) => name,
+): Found[] {
+  const winners = new Map<string, Found>();
+  for (const found of all) {
+    const key = keyOf(found);
     const winner = winners.get(key);
-    if (winner) recordShadowed(scan, candidate, winner);
-    else winners.set(key, candidate);
+    if (winner) recordShadowed(scan, found, winner);
+    else winners.set(key, found);
   }
   return [...winners.values()];
+}
+
+/** Keeps the first for each real file, however many links lead to it. */
+export function oncePerFile<Found>(
+  scan: Scan,
+  all: readonly Found[],
+  fileOf: (found: Found) => { path: string; real: string },
+): Found[] {
+  const firstPaths = new Map<string, string>();
+  return all.filter((found) => {
+    const { path, real } = fileOf(found);
+    const first = firstPaths.get(real);
+    if (first === undefined) firstPaths.set(real, path);
+    else if (first !== path) scan.skip(path, "shadowed", `it is the same file as ${first}`);
+    return first === undefined;
+  });
 }
 
 /** A winner with no path is a built-in. */

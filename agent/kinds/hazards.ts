@@ -1,7 +1,6 @@
 // Text that an agent would take for more than text.
 import { ApiError } from "../../shared/errors.ts";
-import type { Entry } from "./entry.ts";
-import { isBuiltin } from "./entry.ts";
+import { type Entry, isBuiltin } from "./entry.ts";
 import type { Kind } from "./kind.ts";
 import type { Submission } from "./tui.ts";
 

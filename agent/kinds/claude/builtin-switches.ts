@@ -1,15 +1,15 @@
 // Which of Claude Code's own commands a launch turns off.
 import { asFields } from "../../files/values.ts";
-import book from "./builtins.json" with { type: "json" };
+import builtins from "./builtins.json" with { type: "json" };
 import { isYes, type Setup } from "./setup.ts";
 
 const words = (text: string): string[] => text.split(" ");
 
 /** Every built-in's name, with those that its menu hides. */
-export const BUILTIN_NAMES: ReadonlySet<string> = new Set(book.commands.map(({ name }) => name));
+export const BUILTIN_NAMES: ReadonlySet<string> = new Set(builtins.commands.map(({ name }) => name));
 /** From each name and alias to the name. */
-export const BUILTIN_WORDS: ReadonlyMap<string, string> = new Map(
-  book.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases].map((word) => [word, name])),
+export const BUILTIN_BY_NAME_OR_ALIAS: ReadonlyMap<string, string> = new Map(
+  builtins.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases].map((word) => [word, name])),
 );
 
 const BUNDLED_SKILLS = words(

@@ -10,11 +10,11 @@ export interface Candidate {
   /** The name that its place gives it. Collisions and `skillOverrides` go by this. */
   key: string;
   /** The name that its frontmatter asks to be listed under. */
-  nickname?: string;
-  /** A plugin entry's nickname without the prefix, which also runs it. */
+  frontmatterName?: string;
+  /** A plugin entry's frontmatter name without the prefix, which also runs it. */
   shortName?: string;
-  /** The key that it had, before it lost it and took one with its folder's name in front. */
-  unscopedKey?: string;
+  /** Its own key, if it lost that and took one with its folder's name in front. */
+  unprefixedKey?: string;
   /** Where a command or skill of no plugin was found. */
   folder?: Folder;
   description?: string;
@@ -52,16 +52,4 @@ export function candidateFrom(
     real,
     isHidden,
   };
-}
-
-/** One real file gives one entry, however many links lead to it. */
-export function oncePerFile(scan: Scan, candidates: Candidate[]): Candidate[] {
-  const firsts = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    const first = firsts.get(candidate.real);
-    if (!first) firsts.set(candidate.real, candidate);
-    else if (first.path !== candidate.path)
-      scan.skip(candidate.path, "shadowed", `it is the same file as ${first.path}`);
-  }
-  return [...firsts.values()];
 }

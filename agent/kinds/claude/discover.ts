@@ -1,25 +1,20 @@
 import { alphabetically } from "../../files/alphabet.ts";
-import type { Launch } from "../../files/launch.ts";
-import { hasFlag } from "../../files/launch.ts";
+import { hasFlag, type Launch } from "../../files/launch.ts";
 import type { Scan } from "../../files/scan.ts";
+import { oncePerFile } from "../../files/shadowing.ts";
 import { asFields } from "../../files/values.ts";
 import { children } from "../../files/walk.ts";
 import type { Entry } from "../entry.ts";
 import { BUILTIN_NAMES, BUILTIN_VARIABLES, disabledBuiltins, workflowSwitch } from "./builtin-switches.ts";
-import { type Candidate, oncePerFile } from "./candidate.ts";
-import { commandsIn } from "./commands.ts";
+import type { Candidate } from "./candidate.ts";
+import { commandsIn, skillIn } from "./commands-and-skills.ts";
 import { explainUnread, foldersOf, scopeOf } from "./folders.ts";
-import { nameEntries } from "./names.ts";
-import { withoutIntruders } from "./outsiders.ts";
 import type { Plugin } from "./plugin.ts";
 import { pluginCommands, pluginSkills, pluginWorkflows } from "./plugin-contents.ts";
 import { loadedPlugins, pluginArguments, pluginsAmong } from "./plugins.ts";
-import { withoutRefused, withoutReserved } from "./refusals.ts";
+import { nameEntries, resolveOutsideCollisions, withoutRefused, withoutReserved } from "./precedence.ts";
 import { isYes, readSetup, type Setup } from "./setup.ts";
-import { skillIn } from "./skills.ts";
 import { workflowsIn } from "./workflows.ts";
-
-const MANAGED_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
 export const variables = [
   "HOME",
@@ -34,12 +29,12 @@ export const variables = [
   ...Object.keys(BUILTIN_VARIABLES),
 ];
 
-export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOLDER): Entry[] {
+export function discover(launch: Launch, scan: Scan): Entry[] {
   if (hasFlag(launch.args, "--disable-slash-commands")) {
     for (const name of BUILTIN_NAMES) scan.disabledBuiltins.add(name);
     return scan.skip(launch.cwd, "disabled", "--disable-slash-commands is set") ?? [];
   }
-  const setup = readSetup(launch, scan, managedFolder);
+  const setup = readSetup(launch, scan);
   for (const name of disabledBuiltins(setup)) scan.disabledBuiltins.add(name);
   if (hasFlag(launch.args, "--safe-mode") || isYes(setup.env.CLAUDE_CODE_SAFE_MODE)) {
     return scan.skip(launch.cwd, "disabled", "--safe-mode or CLAUDE_CODE_SAFE_MODE is set") ?? [];
@@ -52,7 +47,7 @@ export function discover(launch: Launch, scan: Scan, managedFolder = MANAGED_FOL
   const commands = foldersOf("commands", setup, scan).map((folder) => accepted(commandsIn(folder, scan)));
   const plugins = loadedPlugins(setup, found.skillPlugins, scan);
   const inPlugins = accepted(pluginEntries(plugins, skills, setup, scan));
-  const inFolders = withoutIntruders(withoutSecondLinks(skills, commands, scan), inPlugins, setup, scan);
+  const inFolders = resolveOutsideCollisions(withoutDuplicateLinks(skills, commands, scan), inPlugins, setup, scan);
   const ranked = inFolders.concat(accepted(readWorkflows(plugins, setup, scan)), inPlugins);
   return nameEntries(withoutReserved(ranked, setup, scan), setup, scan);
 }
@@ -65,7 +60,8 @@ function pluginEntries(plugins: Plugin[], skills: Candidate[], setup: Setup, sca
   }
   if (plugins.length === 0) return [];
   const own = skills.filter(({ scope }) => scope === "user");
-  const offered = oncePerFile(scan, own.concat(...plugins.map((plugin) => pluginSkills(plugin, scan))));
+  const inPlugins = plugins.flatMap((plugin) => pluginSkills(plugin, scan));
+  const offered = oncePerFile(scan, own.concat(inPlugins), (skill) => skill);
   return plugins
     .flatMap((plugin) => pluginCommands(plugin, scan))
     .concat(offered.filter(({ source }) => source === "plugin"));
@@ -91,11 +87,11 @@ function readSkillFolders(setup: Setup, scan: Scan): { skills: Candidate[]; skil
 }
 
 /** Of several links to one file, a skill wins by its rank, and otherwise the command whose name sorts first. */
-function withoutSecondLinks(skills: Candidate[], commandsByFolder: Candidate[][], scan: Scan): Candidate[] {
+function withoutDuplicateLinks(skills: Candidate[], commandsByFolder: Candidate[][], scan: Scan): Candidate[] {
   const ranked = skills.concat(...commandsByFolder);
   if (new Set(ranked.map(({ real }) => real)).size === ranked.length) return ranked;
   const commands = ranked.slice(skills.length).sort((a, b) => alphabetically(a.key, b.key));
-  const kept = new Set(oncePerFile(scan, [...skills, ...commands]));
+  const kept = new Set(oncePerFile(scan, [...skills, ...commands], (candidate) => candidate));
   return ranked.filter((candidate) => kept.has(candidate));
 }
 

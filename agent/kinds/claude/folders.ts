@@ -3,7 +3,7 @@ import { exists } from "../../files/disk.ts";
 import { foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { type Item, itemAt } from "../../files/walk.ts";
-import { isYes, type Setup } from "./setup.ts";
+import { isYes, MANAGED_FOLDER, type Setup } from "./setup.ts";
 
 export type Part = "skills" | "commands" | "workflows";
 
@@ -33,7 +33,7 @@ export function foldersOf(part: Part, setup: Setup, scan: Scan): Folder[] {
   const user = at("user", [setup.config]);
   const project = at("project", projectFolders(part, setup));
   if (part === "workflows") return [...project, ...user];
-  return [...at("managed", [setup.managed]), ...user, ...project, ...at("added", setup.addedFolders)];
+  return [...at("managed", [MANAGED_FOLDER]), ...user, ...project, ...at("added", setup.addedFolders)];
 }
 
 /** Places where people expect Claude Code to look. */

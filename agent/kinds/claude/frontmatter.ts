@@ -7,7 +7,7 @@ import { faultFrom, type Parsed } from "../../system/parsers.ts";
 export const COMMAND_FILE: Dialect = {
   open: /^---\s*\n/,
   close: /---/,
-  parse: withRepair(parseAsClaude, repair),
+  parse: withRepair(parseAsClaude, repair, "first"),
   maxBytes: 1024 * 1024,
 };
 export const SKILL_FILE: Dialect = { ...COMMAND_FILE, maxBytes: 1_000_000 };
@@ -45,14 +45,14 @@ function repair(text: string): string {
   const isCareful = text.includes("\r");
   let isInDoubt = false;
   const quoted = spaced.replace(SIMPLE_LINE, (line, key: string, value: string) => {
-    if (!NEEDS_QUOTES.test(value) || isSound(value) || isSound(beforeComment(value))) return line;
+    if (!NEEDS_QUOTES.test(value) || needsNoQuotes(value) || needsNoQuotes(beforeComment(value))) return line;
     isInDoubt ||= isCareful && MAY_BE_SYNTAX.test(value);
     return `${key}: "${value.replace(/["\\]/g, "\\$&")}"`;
   });
   return isInDoubt ? spaced : quoted;
 }
 
-function isSound(value: string): boolean {
+function needsNoQuotes(value: string): boolean {
   return isQuoted(value) || isList(value);
 }
 

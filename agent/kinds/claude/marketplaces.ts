@@ -2,16 +2,14 @@
 
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { exists, realPath } from "../../files/disk.ts";
-import { expandPath } from "../../files/paths.ts";
+import { expandPath, repositoryOf } from "../../files/paths.ts";
+import { readSettings } from "../../files/read.ts";
 import { Scan } from "../../files/scan.ts";
-import { readSettings } from "../../files/settings.ts";
 import { asFields, asList, asString, type Fields, isFields } from "../../files/values.ts";
 import { children } from "../../files/walk.ts";
 import { parseJson } from "../../system/parsers.ts";
-import { wrongField } from "../shapes.ts";
 import { identify, isFromMarketplace, type Plugin } from "./plugin.ts";
-import { repositoryOf } from "./repository.ts";
-import { KNOWN_MARKETPLACES, MARKETPLACE, MARKETPLACE_ENTRY } from "./schemas.ts";
+import { knownMarketplacesSchema, marketplaceSchema, wrongMarketplaceEntryField } from "./schemas.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
@@ -42,12 +40,12 @@ export function marketplacePlugins(setup: Setup, scan: Scan): Plugin[] {
     const path = asString(asFields([store.records[id]].flat()[0]).installPath) ?? store.folder;
     scan.skip(path, "disabled", describeSetting(setup.layers, "enabledPlugins", id));
   }
-  return pluginsSwitched(true, store);
+  return pluginsSetTo(true, store);
 }
 
 /** They offer nothing, yet keep their names. Their faults are of no interest, so a scan of their own takes them. */
 export function switchedOffPlugins(setup: Setup): Plugin[] {
-  return pluginsSwitched(false, openStore(setup, new Scan()));
+  return pluginsSetTo(false, openStore(setup, new Scan()));
 }
 
 function openStore(setup: Setup, scan: Scan): Store {
@@ -60,7 +58,7 @@ function openStore(setup: Setup, scan: Scan): Store {
   return { folder, records, setup, scan };
 }
 
-function pluginsSwitched(isOn: boolean, store: Store): Plugin[] {
+function pluginsSetTo(isOn: boolean, store: Store): Plugin[] {
   const { folder, setup, scan } = store;
   const switches = asFields(setup.settings.enabledPlugins);
   const ids = Object.keys(switches).filter((id) => switches[id] === isOn && isFromMarketplace(id));
@@ -105,7 +103,8 @@ function relocated(path: string, storeFolder: string): string {
 function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan }: Store): Marketplace[] {
   const knownFile = join(folder, "known_marketplaces.json");
   const known = readSettings(scan, knownFile, parseJson) ?? {};
-  if (!KNOWN_MARKETPLACES(known)) return scan.skip(knownFile, "broken", "a marketplace's record is incomplete") ?? [];
+  if (!knownMarketplacesSchema.safeParse(known).success)
+    return scan.skip(knownFile, "broken", "a marketplace's record is incomplete") ?? [];
 
   const isUnknown = [...wanted].some((name) => !Object.hasOwn(known, String(name)));
   const settings = isUnknown && setup.trust.coversProject() ? setup.settings : setup.userSettings;
@@ -125,7 +124,8 @@ function readMarketplaces(wanted: Set<string | undefined>, { folder, setup, scan
     const file = source.source === "url" ? location : join(location, ".claude-plugin/marketplace.json");
     const catalogue = readSettings(scan, file, parseJson);
     if (!catalogue) return [];
-    if (!MARKETPLACE(catalogue)) return scan.skip(file, "broken", "it needs a name, an owner and plugins") ?? [];
+    if (!marketplaceSchema.safeParse(catalogue).success)
+      return scan.skip(file, "broken", "it needs a name, an owner and plugins") ?? [];
     return [
       { name, folder: location, file, catalogue, isLocal: source.source === "directory" || source.source === "file" },
     ];
@@ -137,7 +137,7 @@ function loadPlugin(name: string, market: Marketplace, store: Store): Plugin | u
   const id = `${name}@${market.name}`;
   const listed = entryOf(name, market);
   if (!listed) return scan.skip(market.file, "broken", `${id} is enabled, but this marketplace does not have it`);
-  const wrong = wrongField(listed, MARKETPLACE_ENTRY);
+  const wrong = wrongMarketplaceEntryField(listed);
   if (wrong) scan.skip(market.file, "broken", `"${wrong}" is not valid, so the entry for ${name} counts as empty`);
 
   const entry = wrong ? { name } : listed;

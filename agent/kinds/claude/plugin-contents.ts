@@ -1,16 +1,17 @@
 // What one loaded plugin offers.
+
 import { resolve } from "node:path";
 import { realPath } from "../../files/disk.ts";
 import { type Markdown, parseMarkdown, readMarkdown } from "../../files/frontmatter.ts";
 import { isWithin } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
+import { oncePerFile } from "../../files/shadowing.ts";
 import { asFields, asString, asStrings, isFields } from "../../files/values.ts";
 import { childOf, children, type Item, itemAt, walk } from "../../files/walk.ts";
-import { type Candidate, candidateFrom, oncePerFile } from "./candidate.ts";
-import { besideSkillFile, commandKey, mayBeCommand } from "./commands.ts";
+import { type Candidate, candidateFrom } from "./candidate.ts";
+import { besideSkillFile, commandKey, mayBeCommand, NO_SKILL } from "./commands-and-skills.ts";
 import { COMMAND_FILE, nameOf } from "./frontmatter.ts";
 import type { Plugin } from "./plugin.ts";
-import { NO_SKILL } from "./skills.ts";
 import { workflowsIn } from "./workflows.ts";
 
 export function pluginWorkflows(plugin: Plugin, scan: Scan): Candidate[] {
@@ -35,7 +36,7 @@ export function pluginCommands(plugin: Plugin, scan: Scan): Candidate[] {
     const file = { path: plugin.root, real: plugin.root };
     return [withOverrides(pluginCandidate(plugin, name, file, parseMarkdown(content, COMMAND_FILE), scan), command)];
   });
-  return [...oncePerFile(scan, inFiles), ...inline];
+  return [...oncePerFile(scan, inFiles, (command) => command), ...inline];
 }
 
 /** Declared skills add to the default folder, unless the plugin is its whole marketplace and picks some. */
@@ -142,7 +143,7 @@ function pluginCandidate(
   const wanted = nameOf(markdown);
   if (wanted === undefined) return candidate;
   const namespace = key.slice(0, key.lastIndexOf(":") + 1);
-  candidate.nickname = namespace + withoutPrefix(wanted, namespace);
+  candidate.frontmatterName = namespace + withoutPrefix(wanted, namespace);
   if (!wanted.includes(":")) candidate.shortName = wanted;
   return candidate;
 }

@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { exists } from "../../files/disk.ts";
-import { readText } from "../../files/read.ts";
+import { readSettings, readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { readSettings } from "../../files/settings.ts";
 import { asFields, asString, asStrings, type Fields } from "../../files/values.ts";
 import { parseJson } from "../../system/parsers.ts";
 import type { Entry } from "../entry.ts";
-import { wrongField } from "../shapes.ts";
-import { MANIFEST, PLUGIN_HOOKS } from "./schemas.ts";
+import { wrongHooksField, wrongManifestField } from "./schemas.ts";
 
 export interface Plugin {
   /** The prefix of its commands. */
@@ -41,17 +39,17 @@ export function identify(scan: Scan, root: string, fallback: string): Pick<Plugi
   const manifest = readSettings(scan, manifestPath(root), parseJson);
   if (!manifest) return undefined;
   const name = asString(manifest.name);
-  const wrong = name === undefined ? "name" : wrongField(manifest, MANIFEST);
+  const wrong = name === undefined ? "name" : wrongManifestField(manifest);
   if (name !== undefined && !wrong) return { name, manifest };
   return scan.skip(manifestPath(root), "broken", `"${wrong}" is not valid, so the plugin does not load`);
 }
 
 /** A plugin does not load without the hooks that guard tool calls. A file that is no JSON shows none. */
-export function hasSoundHooks(scan: Scan, { root, manifest }: Plugin): boolean {
+export function hasValidHooks(scan: Scan, { root, manifest }: Plugin): boolean {
   return asStrings(["hooks/hooks.json", manifest?.hooks].flat()).every((file) => {
     const path = join(root, file);
     const text = exists(path) ? readText(scan, path) : undefined;
-    const wrong = text && wrongField(asFields(parseJson(text).value), PLUGIN_HOOKS);
+    const wrong = text && wrongHooksField(asFields(parseJson(text).value));
     return !wrong || scan.skip(path, "broken", `"${wrong}" is not valid, so the plugin does not load`);
   });
 }

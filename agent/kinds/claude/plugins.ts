@@ -9,7 +9,7 @@ import { asFields, asList, asString } from "../../files/values.ts";
 import { children, type Item } from "../../files/walk.ts";
 import { type Folder, scopeOf } from "./folders.ts";
 import { marketplacePlugins, switchedOffPlugins } from "./marketplaces.ts";
-import { hasManifest, hasSoundHooks, identify, type Plugin } from "./plugin.ts";
+import { hasManifest, hasValidHooks, identify, type Plugin } from "./plugin.ts";
 import { describeSetting } from "./settings.ts";
 import type { Setup } from "./setup.ts";
 
@@ -19,18 +19,18 @@ const SIGNS_OF_A_PLUGIN = ".claude-plugin/plugin.json SKILL.md skills commands w
 
 /** Highest rank first. A name that an earlier source has keeps out a later source's plugin. */
 export function loadedPlugins(setup: Setup, inSkillsFolders: Plugin[], scan: Scan): Plugin[] {
-  const unlessAmong = (earlier: Plugin[], source: Plugin[]): Plugin[] =>
+  const enabledUnlessShadowed = (earlier: Plugin[], source: Plugin[]): Plugin[] =>
     source.filter((plugin) => {
       const winner = earlier.find(({ name }) => name === plugin.name);
       if (winner) return scan.skip(plugin.root, "shadowed", `the plugin ${plugin.name} is ${winner.root}`);
       return isEnabled(plugin, setup, scan);
     });
-  const inline = unlessAmong([], argumentPlugins(setup, scan));
-  const plugins = [...inline, ...unlessAmong(inline, marketplacePlugins(setup, scan))];
+  const inline = enabledUnlessShadowed([], argumentPlugins(setup, scan));
+  const plugins = [...inline, ...enabledUnlessShadowed(inline, marketplacePlugins(setup, scan))];
   const switchedOff = inSkillsFolders.length > 0 ? switchedOffPlugins(setup) : [];
-  const enabled = [...plugins, ...unlessAmong([...plugins, ...switchedOff], inSkillsFolders)];
+  const enabled = [...plugins, ...enabledUnlessShadowed([...plugins, ...switchedOff], inSkillsFolders)];
   return withDependenciesMet(
-    enabled.filter((plugin) => hasSoundHooks(scan, plugin)),
+    enabled.filter((plugin) => hasValidHooks(scan, plugin)),
     scan,
   );
 }

@@ -1,117 +1,145 @@
 // The fields that were seen to make Claude Code ignore a file. Its full schemas are not published.
+import * as z from "zod/mini";
 import { asFields, asList, isFields } from "../../files/values.ts";
 import {
+  anyList,
+  anyObject,
   each,
-  either,
-  flag,
-  listOf,
+  type FieldSchemas,
+  fieldCheck,
   mapOf,
   matching,
-  object,
-  oneOf,
   oneOrMany,
-  type Shape,
-  type Shapes,
-  text,
-  wrongField,
-} from "../shapes.ts";
-
-const texts = listOf(text);
-const shellCommand = object({ type: oneOf("command"), command: text }, "type", "command");
+  optionalFields,
+} from "../schema.ts";
 
 /** A bad hook is passed over, unless it guards tool calls. */
-const hookType = either(shellCommand, object({ type: oneOf("prompt", "agent", "http", "mcp_tool") }, "type"));
-const hook: Shape = (value) => hookType(value) && object({ timeout: Number.isFinite })(value);
 const GUARDING_EVENTS = "PreToolUse PermissionRequest";
-const guards = object(each(listOf(object({ matcher: text, hooks: listOf(hook) }, "hooks")), GUARDING_EVENTS));
-const hooks: Shape = (value) => guards(asFields(value)) && !asList(value).some(isFields);
-const noGuards = each((matchers) => asList(matchers).length === 0, GUARDING_EVENTS);
 
-/** A plugin's `hooks/hooks.json`. A guard that is misplaced would not run, so it counts as a bad one. */
-export const PLUGIN_HOOKS: Shapes = { ...noGuards, hooks: either(guards, oneOf(null)) };
+export const wrongSetting = fieldCheck(() => {
+  const [text, flag] = [z.string(), z.boolean()];
+  const texts = z.array(text);
+  return {
+    ...each(text, "$schema agent apiKeyHelper language model outputStyle plansDirectory"),
+    ...each(flag, "alwaysThinkingEnabled autoMemoryEnabled disableAllHooks fastMode includeCoAuthoredBy"),
+    ...each(flag, "includeGitInstructions respectGitignore spinnerTipsEnabled verbose"),
+    ...each(z.nullable(flag), "disableBundledSkills disableWorkflows enableWorkflows"),
+    ...each(z.nullable(flag), "enableAllProjectMcpServers skipDangerousModePermissionPrompt"),
+    ...each(texts, "availableModels companyAnnouncements"),
+    ...each(oneOrMany(text), "disabledMcpjsonServers enabledMcpjsonServers"),
+    ...each(anyObject(), "env spinnerVerbs worktree"),
+    ...noMisplacedGuards(),
+    attribution: z.lazy(() => z.union([flag, optionalFields({ commit: text, pr: text })])),
+    autoUpdatesChannel: z.enum(["latest", "stable", "rc"]),
+    cleanupPeriodDays: z.int().check(z.positive()),
+    enabledPlugins: mapOf(z.union([flag, texts])),
+    fileSuggestion: z.lazy(shellCommand),
+    hooks: z.lazy(() => z.union([guards(), z.custom((value) => ![value].flat().some(isFields))])),
+    permissions: z.lazy(() =>
+      optionalFields({
+        ...each(anyList(), "allow ask deny"),
+        additionalDirectories: texts,
+        defaultMode: z.enum(["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"]),
+        disableBypassPermissionsMode: z.literal("disable"),
+      }),
+    ),
+    sandbox: z.lazy(() => optionalFields({ enabled: flag, network: optionalFields({ allowedDomains: texts }) })),
+    skillOverrides: mapOf(z.enum(["on", "off", "name-only", "user-invocable-only"])),
+    statusLine: z.lazy(() => shellCommand({ padding: z.optional(z.number()) })),
+  };
+});
 
-export const SETTINGS: Shapes = {
-  ...each(text, "$schema agent apiKeyHelper language model outputStyle plansDirectory"),
-  ...each(flag, "alwaysThinkingEnabled autoMemoryEnabled disableAllHooks fastMode includeCoAuthoredBy"),
-  ...each(flag, "includeGitInstructions respectGitignore spinnerTipsEnabled verbose"),
-  ...each(either(flag, oneOf(null)), "disableBundledSkills disableWorkflows enableWorkflows"),
-  ...each(either(flag, oneOf(null)), "enableAllProjectMcpServers skipDangerousModePermissionPrompt"),
-  ...each(texts, "availableModels companyAnnouncements"),
-  ...each(oneOrMany(text), "disabledMcpjsonServers enabledMcpjsonServers"),
-  ...each(isFields, "env spinnerVerbs worktree"),
-  ...noGuards,
-  attribution: either(flag, object({ commit: text, pr: text })),
-  autoUpdatesChannel: oneOf("latest", "stable", "rc"),
-  cleanupPeriodDays: (days) => Number.isInteger(days) && Number(days) > 0,
-  enabledPlugins: mapOf(either(flag, texts)),
-  fileSuggestion: shellCommand,
-  hooks,
-  permissions: object({
-    ...each(Array.isArray, "allow ask deny"),
-    additionalDirectories: texts,
-    defaultMode: oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"),
-    disableBypassPermissionsMode: oneOf("disable"),
-  }),
-  sandbox: object({ enabled: flag, network: object({ allowedDomains: texts }) }),
-  skillOverrides: mapOf(oneOf("on", "off", "name-only", "user-invocable-only")),
-  statusLine: (value) => shellCommand(value) && object({ padding: Number.isFinite })(value),
-};
+/** For a plugin's `hooks/hooks.json`. */
+export const wrongHooksField = fieldCheck(() => ({ ...noMisplacedGuards(), hooks: z.nullable(guards()) }));
 
-const path = matching(/^\.\//);
-const jsonPath = matching(/^\.\/.*\.json$/);
-const mappedCommand: Shape = (value) =>
-  object({ source: path, content: text, description: text, argumentHint: text })(value) &&
-  "source" in asFields(value) !== "content" in asFields(value);
-const mcpServer = either(object({ command: text }, "command"), object({ type: text }, "type"));
-const lspServer = object({ command: text, extensionToLanguage: mapOf(text) }, "command", "extensionToLanguage");
-const inlineHooks: Shape = (value) => guards(value) && !wrongField(asFields(asFields(value).hooks), noGuards);
-
-const OPTION: Shapes = {
-  type: oneOf("string", "number", "boolean", "directory", "file"),
-  ...each(text, "title description"),
-  ...each(flag, "multiple required sensitive"),
-  ...each(() => true, "default max min options"),
-};
-const option: Shape = (value) =>
-  object(OPTION, "type", "title", "description")(value) && hasOnlyKeys(value, (key) => key in OPTION);
-const hasOnlyKeys = (value: unknown, isAllowed: (key: string) => boolean): boolean =>
-  Object.keys(asFields(value)).every(isAllowed);
-const EXTRAS: Shapes = { monitors: either(jsonPath, Array.isArray), themes: oneOrMany(path) };
-
-export const MANIFEST: Shapes = {
-  name: matching(/^[^ :/@]+$/),
-  version: text,
-  commands: either(oneOrMany(path), mapOf(mappedCommand)),
-  skills: oneOrMany(either(path, oneOf("."))),
-  ...each(oneOrMany(path), "outputStyles workflows"),
-  agents: oneOrMany(matching(/^\.\/.*\.md$/)),
-  hooks: oneOrMany(either(jsonPath, inlineHooks)),
-  lspServers: oneOrMany(either(jsonPath, mapOf(lspServer))),
-  mcpServers: oneOrMany(either(jsonPath, matching(/\.(mcpb|dxt)$/), mapOf(mcpServer))),
-  dependencies: listOf(either(text, object({ name: text }, "name"))),
-  userConfig: (options) => mapOf(option)(options) && hasOnlyKeys(options, (key) => /^[A-Za-z_]\w*$/.test(key)),
-  channels: Array.isArray,
-  defaultEnabled: flag,
-  settings: isFields,
-  ...EXTRAS,
-  experimental: (value) => !wrongField(asFields(value), EXTRAS),
-};
+export const wrongManifestField = fieldCheck(manifestFields);
 
 /** Stricter than a manifest, in which these descriptive fields may hold anything. */
-export const MARKETPLACE_ENTRY: Shapes = {
-  ...MANIFEST,
-  ...each(text, "category description license repository"),
-  ...each(texts, "keywords tags"),
-  author: object({ name: text }, "name"),
-  homepage: (url) => typeof url === "string" && URL.canParse(url),
-  strict: flag,
-};
+export const wrongMarketplaceEntryField = fieldCheck(() => ({
+  ...manifestFields(),
+  ...each(z.string(), "category description license repository"),
+  ...each(z.array(z.string()), "keywords tags"),
+  author: named(),
+  homepage: z.string().check(z.refine((url) => URL.canParse(url))),
+  strict: z.boolean(),
+}));
 
-export const MARKETPLACE = object(
-  { name: text, owner: object({ name: text }, "name"), plugins: Array.isArray },
-  "name",
-  "owner",
-  "plugins",
+export const marketplaceSchema = z.lazy(() => z.object({ name: z.string(), owner: named(), plugins: anyList() }));
+
+export const knownMarketplacesSchema = z.lazy(() =>
+  mapOf(z.object({ installLocation: z.string(), ...each(z.nonoptional(z.unknown()), "source lastUpdated") })),
 );
 
-export const KNOWN_MARKETPLACES = mapOf(object({ installLocation: text }, "source", "installLocation", "lastUpdated"));
+function manifestFields(): FieldSchemas {
+  const text = z.string();
+  const path = matching(/^\.\//);
+  const jsonPath = matching(/^\.\/.*\.json$/);
+  const inlineOrInFile = (inline: () => z.ZodMiniType): z.ZodMiniType =>
+    z.lazy(() => oneOrMany(z.union([jsonPath, inline()])));
+  const experimental = { monitors: z.union([jsonPath, anyList()]), themes: oneOrMany(path) };
+  return {
+    name: matching(/^[^ :/@]+$/),
+    version: text,
+    commands: z.lazy(() => z.union([oneOrMany(path), mapOf(mappedCommand(path))])),
+    skills: oneOrMany(z.union([path, z.literal(".")])),
+    ...each(oneOrMany(path), "outputStyles workflows"),
+    agents: oneOrMany(matching(/^\.\/.*\.md$/)),
+    hooks: inlineOrInFile(() => guards({ hooks: ifObject(noMisplacedGuards()) })),
+    lspServers: inlineOrInFile(() => mapOf(z.object({ command: text, extensionToLanguage: mapOf(text) }))),
+    mcpServers: inlineOrInFile(() =>
+      z.union([matching(/\.(mcpb|dxt)$/), mapOf(z.union([z.object({ command: text }), z.object({ type: text })]))]),
+    ),
+    dependencies: z.lazy(() => z.array(z.union([text, named()]))),
+    userConfig: z.lazy(() => z.record(matching(/^[A-Za-z_]\w*$/), userOption())),
+    channels: anyList(),
+    defaultEnabled: z.boolean(),
+    settings: anyObject(),
+    ...experimental,
+    experimental: z.lazy(() => ifObject(experimental)),
+  };
+}
+
+function mappedCommand(path: z.ZodMiniType): z.ZodMiniType {
+  const hasOneOrigin = (command: unknown): boolean => "source" in asFields(command) !== "content" in asFields(command);
+  const fields = { source: path, ...each(z.string(), "content description argumentHint") };
+  return optionalFields(fields).check(z.refine(hasOneOrigin));
+}
+
+function userOption(): z.ZodMiniType {
+  return z.strictObject({
+    type: z.enum(["string", "number", "boolean", "directory", "file"]),
+    ...each(z.string(), "title description"),
+    ...each(z.optional(z.boolean()), "multiple required sensitive"),
+    ...each(z.optional(z.unknown()), "default max min options"),
+  });
+}
+
+/** Hooks by event, of which only the guarding ones are checked. */
+function guards(more: FieldSchemas = {}): z.ZodMiniType {
+  const timeout = z.optional(z.number());
+  const otherHook = z.object({ type: z.enum(["prompt", "agent", "http", "mcp_tool"]), timeout });
+  const hooks = z.array(z.union([shellCommand({ timeout }), otherHook]));
+  const matchers = z.array(z.object({ matcher: z.optional(z.string()), hooks }));
+  return optionalFields({ ...each(matchers, GUARDING_EVENTS), ...more });
+}
+
+/** A guard at the wrong level would not run, so it counts as a bad one. */
+function noMisplacedGuards(): FieldSchemas {
+  return each(
+    z.custom((matchers) => asList(matchers).length === 0),
+    GUARDING_EVENTS,
+  );
+}
+
+function shellCommand(more: FieldSchemas = {}): z.ZodMiniType {
+  return z.object({ type: z.literal("command"), command: z.string(), ...more });
+}
+
+function named(): z.ZodMiniType {
+  return z.object({ name: z.string() });
+}
+
+/** A value that is no object passes. */
+function ifObject(fields: FieldSchemas): z.ZodMiniType {
+  return z.union([z.custom((value) => !isFields(value)), optionalFields(fields)]);
+}

@@ -1,14 +1,12 @@
 import { join, resolve } from "node:path";
-import type { Launch } from "../../files/launch.ts";
-import { optionValues } from "../../files/launch.ts";
+import { type Launch, optionValues } from "../../files/launch.ts";
+import { mergeSettings, readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { mergeSettings, readSettings } from "../../files/settings.ts";
 import { asFields, type Fields } from "../../files/values.ts";
 import { children } from "../../files/walk.ts";
 import { parseJson } from "../../system/parsers.ts";
-import { wrongField } from "../shapes.ts";
 import { isFromMarketplace } from "./plugin.ts";
-import { SETTINGS } from "./schemas.ts";
+import { wrongSetting } from "./schemas.ts";
 
 export interface Layer {
   /** A file, or the argument that held the settings. */
@@ -60,7 +58,7 @@ export function describeSetting(layers: readonly Layer[], map: string, key: stri
 }
 
 function checked(scan: Scan, origin: string, fields: Fields | undefined): Layer[] {
-  const wrong = fields && wrongField(fields, SETTINGS);
+  const wrong = fields && wrongSetting(fields);
   if (wrong) scan.skip(origin, "broken", `"${wrong}" is not valid, so Claude Code ignores all of these settings`);
   return fields && !wrong ? [{ origin, fields }] : [];
 }

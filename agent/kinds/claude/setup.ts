@@ -1,14 +1,18 @@
 // Works out, from a launch and its settings, everything that steers the search.
 import { join, resolve } from "node:path";
 import { realPath } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { hasFlag, homeOf, optionLists, optionValues } from "../../files/launch.ts";
+import { hasFlag, homeOf, type Launch, optionLists, optionValues } from "../../files/launch.ts";
+import { foldersUpTo, isWithin, type Repository, repositoryOf } from "../../files/paths.ts";
+import { readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asFields, asStrings, type Fields, scalarText } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
 import type { Environment } from "../../system/programs.ts";
-import { type Repository, repositoryOf } from "./repository.ts";
 import { addedFolderLayers, argumentLayer, type Layer, managedLayers, mergeLayers, readLayer } from "./settings.ts";
-import { type Trust, trustIn } from "./trust.ts";
+
+/** The administrator's. */
+export const MANAGED_FOLDER =
+  process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
 export interface Setup {
   cwd: string;
@@ -18,8 +22,6 @@ export interface Setup {
   home: string;
   /** `~/.claude`, or what replaces it. */
   config: string;
-  /** The administrator's folder. */
-  managed: string;
   repository?: Repository;
   trust: Trust;
   addedFolders: string[];
@@ -34,7 +36,7 @@ export interface Setup {
   isPluginsOnly: boolean;
 }
 
-export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
+export function readSetup(launch: Launch, scan: Scan): Setup {
   const { args } = launch;
   const cwd = realPath(launch.cwd);
   const home = realPath(homeOf(launch));
@@ -45,7 +47,7 @@ export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
   const configIn = (env: Environment): string => resolve(cwd, env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
   const userLayer = (folder: string): Layer[] =>
     sources.has("user") ? readLayer(scan, join(folder, "settings.json")) : [];
-  const policy = managedLayers(scan, managed);
+  const policy = managedLayers(scan, MANAGED_FOLDER);
   const strongest = [...argumentLayer(scan, launch), ...policy];
   const firstUser = userLayer(configIn(launch.env));
   const trustedEnv = { ...launch.env, ...variablesIn([...firstUser, ...strongest]) };
@@ -65,7 +67,7 @@ export function readSetup(launch: Launch, scan: Scan, managed: string): Setup {
   const env = { ...trustedEnv, ...Object.fromEntries(switches) };
   const restriction = mergeLayers(policy).strictPluginOnlyCustomization;
   return {
-    ...{ cwd, args, env, home, config, managed, repository, addedFolders, sources, layers },
+    ...{ cwd, args, env, home, config, repository, addedFolders, sources, layers },
     trust: trustIn(scan, env.CLAUDE_CONFIG_DIR ? config : home, cwd, repository),
     userSettings: mergeLayers(user),
     settings: mergeLayers(layers),
@@ -93,4 +95,28 @@ function projectFiles(cwd: string, localRoot: string, sources: ReadonlySet<strin
 function variablesIn(layers: readonly Layer[]): Environment {
   const variables = layers.flatMap(({ fields }) => Object.entries(asFields(fields.env)));
   return Object.fromEntries(variables.map(([name, value]) => [name, scalarText(value)]));
+}
+
+/** What the user has answered to Claude Code's question "Do you trust this folder?". */
+interface Trust {
+  /** The repository, or else the working folder, was itself trusted. */
+  coversProject(): boolean;
+  /** Whether a parent of the working folder lies above every trusted one. Not so while none is trusted. */
+  stopsBelow(parent: string): boolean;
+}
+
+/** The file also holds history, and reaches megabytes, so it is read only once an answer matters. */
+function trustIn(scan: Scan, folder: string, cwd: string, repository?: Repository): Trust {
+  let projects: Fields | undefined;
+  const isTrusted = (path: string): boolean => {
+    projects ??= asFields(readSettings(scan, join(folder, ".claude.json"), parseJson)?.projects);
+    return asFields(projects[path === repository?.root ? repository.main : path]).hasTrustDialogAccepted === true;
+  };
+  return {
+    coversProject: () => isTrusted(repository?.root ?? cwd),
+    stopsBelow(parent) {
+      const outermost = parent !== cwd && isWithin(cwd, parent) ? foldersUpTo(cwd).findLast(isTrusted) : undefined;
+      return outermost !== undefined && !isWithin(parent, outermost);
+    },
+  };
 }

@@ -1,20 +1,24 @@
 // Codex's layers of configuration, and the folders of the project that they depend on.
 
-import { join, resolve } from "node:path";
-import { mainCheckout } from "../../files/checkout.ts";
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod/mini";
 import { exists, realPath } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { homeOf, optionValues } from "../../files/launch.ts";
-import { findRoot, foldersUpTo } from "../../files/paths.ts";
+import { homeOf, type Launch, optionValues } from "../../files/launch.ts";
+import { findRoot, foldersUpTo, linkedGitFolder, repositoryOf } from "../../files/paths.ts";
+import { mergeSettings, readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { mergeSettings, readSettings } from "../../files/settings.ts";
 import { asFields, asStrings, type Fields } from "../../files/values.ts";
 import { itemAt } from "../../files/walk.ts";
 import { parseToml, withoutBom } from "../../system/parsers.ts";
-import { overridesIn, separated } from "./overrides.ts";
-import { schemaFault } from "./schema.ts";
 
 export const ADMIN_FOLDER = "/etc/codex";
+
+const SWITCH = z.boolean();
+const ROOT_MARKERS = z.lazy(() => z.array(z.string()));
+const PLUGIN = z.lazy(() => z.object({ enabled: z.optional(SWITCH) }));
+const SKILL_RULES = z.lazy(() =>
+  z.array(z.object({ enabled: SWITCH, name: z.optional(z.string()), path: z.optional(z.string()) })),
+);
 
 export interface Layer {
   /** A file's path, or words that stand in for one. */
@@ -39,7 +43,7 @@ export interface Config {
 
 /** Undefined if a layer is broken, because Codex then loads no skill at all. */
 export function readConfig(scan: Scan, launch: Launch): Config | undefined {
-  const args = separated(launch.args);
+  const args = withValuesSplitOff(launch.args);
   const cwd = realPath(resolve(launch.cwd, optionValues(args, "--cd", "-C").at(-1) ?? "."));
   const home = homeOf(launch);
   const codexHome = launch.env.CODEX_HOME ? realPath(resolve(launch.cwd, launch.env.CODEX_HOME)) : join(home, ".codex");
@@ -82,7 +86,7 @@ export function readConfig(scan: Scan, launch: Launch): Config | undefined {
 }
 
 /** Names the setting and its layer, if the strongest layer that has the setting makes it false. */
-export function turnedOffBy({ layers }: Config, ...keys: string[]): string | undefined {
+export function disablingSetting({ layers }: Config, ...keys: string[]): string | undefined {
   const valueIn = ({ values }: Layer): unknown => keys.reduce<unknown>((table, key) => asFields(table)[key], values);
   const layer = layers.findLast((candidate) => valueIn(candidate) !== undefined);
   return layer && valueIn(layer) === false ? `${keys.join(".")} = false in ${layer.origin}` : undefined;
@@ -90,7 +94,7 @@ export function turnedOffBy({ layers }: Config, ...keys: string[]): string | und
 
 function readLayer(scan: Scan, path: string): Fields | undefined {
   const values = readSettings(scan, path, (text) => parseToml(withoutBom(text)));
-  const fault = values && schemaFault(values);
+  const fault = values && configFault(values);
   return fault ? scan.skip(path, "broken", fault) : values;
 }
 
@@ -106,5 +110,48 @@ function configRoot(scan: Scan, cwd: string, markers: string[]): string {
 /** The folder's own entry decides, then that of the project's root, then that of the main checkout. */
 function isTrusted(scan: Scan, projects: Fields, folder: string, root: string): boolean {
   const levelOf = (path: string | undefined): unknown => path && asFields(projects[path]).trust_level;
-  return (levelOf(folder) ?? levelOf(root) ?? levelOf(mainCheckout(scan, folder))) === "trusted";
+  return (levelOf(folder) ?? levelOf(root) ?? levelOf(mainFolder(scan, folder))) === "trusted";
+}
+
+/** A bare repository counts as the folder around it, if that folder's `.git` leads to it. */
+function mainFolder(scan: Scan, folder: string): string | undefined {
+  const main = repositoryOf(scan, folder)?.main;
+  return main && realPath(linkedGitFolder(scan, dirname(main)) === main ? dirname(main) : main);
+}
+
+/** Codex also takes `-cvalue` and `-c=value` for `-c value`. */
+function withValuesSplitOff(args: readonly string[]): string[] {
+  return args.flatMap((arg) => /^(-[cCp])=?(.+)/s.exec(arg)?.slice(1) ?? arg);
+}
+
+/** The layer that the arguments make. Whatever their order, `--enable` beats `-c`, and `--disable` beats both. */
+function overridesIn(args: readonly string[]): Fields {
+  return mergeSettings(
+    [
+      ...optionValues(args, "--config", "-c"),
+      ...optionValues(args, "--enable").map((feature) => `features.${feature}=true`),
+      ...optionValues(args, "--disable").map((feature) => `features.${feature}=false`),
+    ].map(toTable),
+  );
+}
+
+/** The key is split at every dot, quoted or not. A value that is not TOML is text. */
+function toTable(assignment: string): Fields {
+  const [, key = "", text = ""] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
+  const value = asFields(parseToml(`value = ${text}`).value).value ?? text.trim();
+  const keys = key.trim().split(".");
+  return asFields(keys.reduceRight((inner, name) => ({ [name]: inner }), value));
+}
+
+/** Checks the settings that steer skills. One that has the wrong type costs the whole config. */
+function configFault({ project_root_markers, skills, plugins, features }: Fields): string | undefined {
+  const fails = (schema: z.ZodMiniType, value: unknown): boolean =>
+    value !== undefined && !schema.safeParse(value).success;
+  if (fails(ROOT_MARKERS, project_root_markers)) return "project_root_markers must be a list of names";
+  if (fails(SWITCH, asFields(features).plugins)) return "features.plugins must be true or false";
+  if (fails(SKILL_RULES, asFields(skills).config)) {
+    return "each [[skills.config]] needs double brackets, enabled = true or false, and its name or path in quotes";
+  }
+  const wrong = Object.entries(asFields(plugins)).find(([, plugin]) => fails(PLUGIN, plugin));
+  return wrong && `plugins."${wrong[0]}" must be a table, with enabled = true or false`;
 }

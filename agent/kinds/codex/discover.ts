@@ -6,8 +6,7 @@ import type { Entry } from "../entry.ts";
 import { readConfig } from "./config.ts";
 import { prefixFinder } from "./manifest.ts";
 import { explainUnread, skillRoots } from "./roots.ts";
-import { type Skill, skillsIn } from "./skills.ts";
-import { skillSwitches } from "./switches.ts";
+import { type Skill, skillSwitches, skillsIn } from "./skills.ts";
 
 export const variables = ["HOME", "CODEX_HOME"];
 
@@ -20,14 +19,14 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   explainUnread(scan, config);
 
   const prefixOf = prefixFinder(scan);
-  const switchedOffBy = skillSwitches(config);
+  const disablingRule = skillSwitches(config);
   const skills = skillRoots(scan, config).flatMap((root) => skillsIn(scan, root, prefixOf));
   const seen = new Set<string>();
   const usable = skills.filter((skill) => {
     if (seen.has(skill.path)) return false;
     seen.add(skill.path);
-    if (givesWay(scan, skill, skills)) return false;
-    const setting = switchedOffBy(skill);
+    if (isReplacedByRealSkill(scan, skill, skills)) return false;
+    const setting = disablingRule(skill);
     if (setting) scan.skip(skill.path, "disabled", setting);
     return !setting && canBeMentioned(scan, skill);
   });
@@ -41,8 +40,13 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   }));
 }
 
-function givesWay(scan: Scan, { name, path, root: { givesWayTo } }: Skill, skills: Skill[]): boolean {
-  const real = givesWayTo && skills.find((other) => other.name === name && givesWayTo.includes(other.root.folder));
+function isReplacedByRealSkill(
+  scan: Scan,
+  { name, path, root: { realSkillFolders } }: Skill,
+  skills: Skill[],
+): boolean {
+  const real =
+    realSkillFolders && skills.find((other) => other.name === name && realSkillFolders.includes(other.root.folder));
   if (real) scan.skip(path, "shadowed", `its plugin has a skill of this name, ${real.path}`);
   return real !== undefined;
 }

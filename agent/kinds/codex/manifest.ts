@@ -1,13 +1,14 @@
 // Plugin manifests: those of installed plugins, and any that lies above a skill and so prefixes its name.
 
 import { basename, dirname, join } from "node:path";
+import * as z from "zod/mini";
 import { exists } from "../../files/disk.ts";
+import { readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { readSettings } from "../../files/settings.ts";
-import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
+import { asFields, asString, type Fields, isFields } from "../../files/values.ts";
 import type { Item } from "../../files/walk.ts";
 import { type Parser, parseJson } from "../../system/parsers.ts";
-import { isText, isTextList } from "./schema.ts";
+import { anyObject, each, fieldCheck } from "../schema.ts";
 
 export const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 
@@ -16,7 +17,11 @@ const PORTABLE_SCHEMA = `${PORTABLE_SCHEMAS}1.0.0/plugin.schema.json`;
 const PORTABLE_NAME = /^(?!.*(?:--|\.\.))[a-z\d](?:[a-z\d.-]{0,62}[a-z\d])?$/;
 
 /** A wrong type in one of these costs the whole plugin. */
-const FIELD_TYPES = { version: isText, description: isText, apps: isText, keywords: isTextList, interface: isFields };
+const wrongManifestField = fieldCheck(() => ({
+  ...each(z.nullable(z.string()), "version description apps"),
+  keywords: z.nullable(z.array(z.string())),
+  interface: z.nullable(anyObject()),
+}));
 
 const parseManifest: Parser = (text) => {
   if (text.startsWith("\uFEFF")) return { fault: { message: "Codex rejects a byte-order mark", line: 1 } };
@@ -53,8 +58,8 @@ function readUsualManifest(scan: Scan, path: string, plugin: Item): Manifest | u
   const fields = readSettings(scan, path, parseManifest);
   if (!fields) return undefined;
   const name = nameIn(fields, plugin.path);
-  const wrong = Object.entries(FIELD_TYPES).find(([key, isRight]) => fields[key] != null && !isRight(fields[key]));
-  if (name === undefined || wrong) return scan.skip(path, "broken", `"${wrong?.[0] ?? "name"}" has the wrong type`);
+  const wrong = wrongManifestField(fields);
+  if (name === undefined || wrong) return scan.skip(path, "broken", `"${wrong ?? "name"}" has the wrong type`);
   return { name, skillPaths: skillPathsIn(fields), isPortable: false };
 }
 
@@ -84,7 +89,8 @@ function nameIn({ name = "" }: Fields, folder: string): string | undefined {
 
 /** A path counts only if it starts with `./` and stays inside the plugin. */
 function skillPathsIn({ skills }: Fields): string[] {
-  const paths = asStrings(isTextList(skills) ? skills : [skills]);
+  const listed = [skills].flat();
+  const paths = listed.every((path) => typeof path === "string") ? listed : [];
   const valid = paths.filter((path) => /^\.\/[^/]/.test(path) && !path.split("/").includes(".."));
   return valid.length > 0 ? valid : ["skills"];
 }

@@ -6,7 +6,7 @@ import { isWithin } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asFields, isFields } from "../../files/values.ts";
 import { children, type Item } from "../../files/walk.ts";
-import { type Config, turnedOffBy } from "./config.ts";
+import { type Config, disablingSetting } from "./config.ts";
 import { readManifest } from "./manifest.ts";
 
 export interface PluginRoot {
@@ -15,15 +15,15 @@ export interface PluginRoot {
   /** For a plugin in the Agent Plugins format: its own folder, which its skills may not lead out of. */
   confinedTo?: string;
   /** For the skills that Codex made from the plugin's commands: the folders of its real skills. */
-  givesWayTo?: string[];
+  realSkillFolders?: string[];
   /** The setting that turns it off. */
-  offBy?: string;
+  disabledBy?: string;
 }
 
 const SEMANTIC_VERSION = /^(\d+\.\d+\.\d+)(-[\w.-]+)?(\+[\w.-]+)?$/;
 
 export function pluginRoots(scan: Scan, config: Config): PluginRoot[] {
-  const allOffBy = turnedOffBy(config, "features", "plugins");
+  const allDisabledBy = disablingSetting(config, "features", "plugins");
   const installed = children(scan, join(config.codexHome, "plugins/cache")).flatMap((market) => children(scan, market));
   return installed.flatMap((plugin) => {
     const id = `${plugin.name}@${plugin.parent?.name}`;
@@ -31,9 +31,9 @@ export function pluginRoots(scan: Scan, config: Config): PluginRoot[] {
     if (!config.layers.some(({ values }) => isFields(asFields(values.plugins)[id]))) {
       return scan.skip(plugin.path, "disabled", `no config that Codex loads here has [plugins."${id}"]`) ?? [];
     }
-    const offBy = allOffBy ?? turnedOffBy(config, "plugins", id, "enabled");
+    const disabledBy = allDisabledBy ?? disablingSetting(config, "plugins", id, "enabled");
     const version = activeVersion(scan, plugin);
-    return version ? rootsOf(scan, version).map((root) => ({ ...root, offBy })) : [];
+    return version ? rootsOf(scan, version).map((root) => ({ ...root, disabledBy })) : [];
   });
 }
 
@@ -48,7 +48,7 @@ function rootsOf(scan: Scan, version: Item): PluginRoot[] {
   }
   if (isPortable) return folders.map((folder) => ({ folder, prefix, confinedTo: version.real }));
   const migrated = join(version.path, ".codex-plugin/migrated-command-skills");
-  return [...folders.map((folder) => ({ folder, prefix })), { folder: migrated, prefix, givesWayTo: folders }];
+  return [...folders.map((folder) => ({ folder, prefix })), { folder: migrated, prefix, realSkillFolders: folders }];
 }
 
 /** `local` if it is there, else the highest. */

@@ -4,7 +4,7 @@ import { foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import { children } from "../../files/walk.ts";
 import type { Entry } from "../entry.ts";
-import { ADMIN_FOLDER, type Config, turnedOffBy } from "./config.ts";
+import { ADMIN_FOLDER, type Config, disablingSetting } from "./config.ts";
 import { type PluginRoot, pluginRoots } from "./plugins.ts";
 
 /** A folder that is searched for skills. */
@@ -23,12 +23,12 @@ const ADMIN = { rank: 3, source: "skill" } as const;
 /** A file that two roots reach belongs to the first, so a project's link to a user's skill stays the user's. */
 export function skillRoots(scan: Scan, config: Config): Root[] {
   const { home, codexHome, projectFolders, sharedFolders } = config;
-  const bundlingOffBy = turnedOffBy(config, "skills", "bundled", "enabled");
+  const bundlingDisabledBy = disablingSetting(config, "skills", "bundled", "enabled");
   const roots: Root[] = [
     ...projectFolders.map((folder) => ({ ...PROJECT, folder: join(folder, "skills") })),
     { ...USER, folder: join(codexHome, "skills") },
     { ...USER, folder: join(home, ".agents/skills") },
-    { ...BUNDLED, folder: join(codexHome, "skills/.system"), offBy: bundlingOffBy },
+    { ...BUNDLED, folder: join(codexHome, "skills/.system"), disabledBy: bundlingDisabledBy },
     { ...ADMIN, folder: join(ADMIN_FOLDER, "skills") },
     ...pluginRoots(scan, config).map((root) => ({ ...PLUGIN, ...root })),
     ...sharedFolders.map((folder) => ({ ...PROJECT, folder: join(folder, "skills") })),

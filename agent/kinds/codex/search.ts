@@ -5,9 +5,10 @@ import { MANIFEST_FOLDERS } from "./manifest.ts";
 /** Codex's own limits, for each root. */
 const MAX_DEPTH = 6;
 const MAX_FOLDERS = 2_000;
+const MAX_ENTRIES = 20_000;
 
 /** Nobody looks for a skill of theirs in these dot folders. `.system` is a root of its own. */
-const UNREMARKABLE = [".system", ".git", ...MANIFEST_FOLDERS];
+const SKIPPED_SILENTLY = [".system", ".git", ...MANIFEST_FOLDERS];
 
 export interface SkillFile {
   file: Item;
@@ -22,10 +23,17 @@ export function findSkillFiles(scan: Scan, root: string): SkillFile[] {
   const found: SkillFile[] = [];
   // A Map's iteration takes in what is added meanwhile, so this is both the queue and the folders seen.
   const folders = new Map([[start.real, start]]);
+  let entries = 0;
   for (const folder of folders.values()) {
     const beside = children(scan, folder);
     for (const item of beside) {
-      if (item.isFolder ? folders.has(item.real) || UNREMARKABLE.includes(item.name) : !/^skill\.md$/i.test(item.name))
+      if (++entries > MAX_ENTRIES) {
+        scan.skip(folder.path, "ignored", `Codex stops here, after ${MAX_ENTRIES} files and folders under ${root}`);
+        return found;
+      }
+      if (
+        item.isFolder ? folders.has(item.real) || SKIPPED_SILENTLY.includes(item.name) : !/^skill\.md$/i.test(item.name)
+      )
         continue;
       const whyNot = item.isFolder ? whyNotEntered(item, folders.size) : whyNotRead(item);
       if (whyNot) scan.skip(item.path, "ignored", whyNot);

@@ -6,8 +6,7 @@ import { parseYamlLastKeyWins } from "../../files/yaml.ts";
 import { RULE, textOf, typedLines } from "../../screen/frame.ts";
 import type { Reading, Screen } from "../../screen/reading.ts";
 import { isBlank, type Row, rowOf } from "../../screen/rows.ts";
-import type { Entry } from "../entry.ts";
-import { isBuiltin } from "../entry.ts";
+import { type Entry, isBuiltin } from "../entry.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
 
 const MARGIN = 2;

@@ -2,7 +2,7 @@
 import type { Document, Node, Pair } from "yaml";
 import { parsePlainYaml } from "../../files/plain-yaml.ts";
 import { asFields, isFields } from "../../files/values.ts";
-import { withoutStacks } from "../../files/yaml.ts";
+import { withoutStacks, withRepair } from "../../files/yaml.ts";
 import { yaml } from "../../system/libraries.ts";
 import { faultFrom, lineAt, type Parsed, type Parser } from "../../system/parsers.ts";
 
@@ -35,14 +35,6 @@ export function parseSkillYamlInFull(text: string): Parsed {
   return parseFully(text, skillFields);
 }
 
-/** `repair` keeps every line in its place, so a fault that it cannot mend has the right line. */
-export function withSecondTry(parse: Parser, repair: (text: string) => string): Parser {
-  return (text) => {
-    const first = parse(text);
-    return first.fault ? parse(repair(text)) : first;
-  };
-}
-
 export function isYaml(text: string): boolean {
   return !(parsePlainYaml(text) ?? parseFully(text, () => undefined)).fault;
 }
@@ -61,7 +53,7 @@ function parseFully(source: string, read: (document: Document) => unknown): Pars
       return faultFrom(error, error instanceof Rejection ? lineAt(text, error.offset) : undefined);
     }
   };
-  return withSecondTry(parse, indentEnclosed)(source.replace(LINE_BREAK, "\n"));
+  return withRepair(parse, indentEnclosed, "second")(source.replace(LINE_BREAK, "\n"));
 }
 
 function indentEnclosed(text: string): string {
@@ -72,7 +64,7 @@ function parseDocument(text: string): Document {
   if (CONTROL.test(text)) throw new Rejection("it holds a control character", text.search(CONTROL));
   const document = yaml().parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   // libyaml needs no space between a closing quote and a comment.
-  const error = document.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
+  const error = document.errors.find(({ message }) => !message.startsWith("Comments must be withValuesSplitOff"));
   if (error) throw new Rejection(error.message, error.pos[0]);
   // Resolving each alias would search the whole document each time.
   const anchors = new Set<string | undefined>();

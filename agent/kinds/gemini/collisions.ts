@@ -1,12 +1,19 @@
 // In Gemini nobody wins a name: all who claim it, built-ins aside, are renamed.
 
+import { join } from "node:path";
+import { findRoot } from "../../files/paths.ts";
+import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { recordShadowed } from "../../files/shadowing.ts";
+import { asFields, asString } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
 import type { Entry } from "../entry.ts";
-import type { Candidate } from "../startup.ts";
+import type { FoundEntry, Startup } from "../startup.ts";
+import builtins from "./builtins.json" with { type: "json" };
+import type { Settings } from "./settings.ts";
 
 /** A command or a skill, under the name that it asks for. */
-export interface Claim extends Candidate {
+export interface Claim extends FoundEntry {
   extension?: string;
   /** For a skill, the name that settings and other skills know it by. */
   skill?: string;
@@ -32,7 +39,7 @@ export function renameCollisions(scan: Scan, claims: Claim[], isReserved: (name:
       claimed.add(name);
       return name;
     }
-    // The newcomer chooses first, but moves in last: two from one folder choose alike, and the earlier is lost.
+    // The later claim picks its new name first but is stored last. So two from one folder pick the same, and the earlier is lost.
     const chosen = freeName(claim, name);
     const owner = owners.get(name);
     if (owner) {
@@ -62,4 +69,37 @@ function prefixOf({ extension, source, scope }: Claim): string {
   if (extension) return `${extension}:`;
   if (source === "skill") return "";
   return scope === "user" ? "user." : "workspace.";
+}
+
+/**
+ * The names of the built-ins in this launch, without their aliases, which a file takes over.
+ * Also tells the listing which built-ins the settings have removed.
+ */
+export function reservedNames(startup: Startup, settings: Settings): (name: string) => boolean {
+  const names = new Set(builtins.commands.map(({ name }) => name));
+  const optional = {
+    agents: settings.isOn("experimental.enableAgents", true),
+    hooks: settings.isOn("hooksConfig.enabled", true),
+    permissions: settings.usesFolderTrust,
+    plan: settings.isOn("general.plan.enabled", true),
+    // Only in development builds.
+    profile: false,
+    restore: settings.isOn("general.checkpointing.enabled", false),
+    skills: settings.isOn("skills.enabled", true),
+    upgrade: settings.value("security.auth.selectedType") === "oauth-personal",
+    voice: settings.isOn("experimental.voiceMode", false),
+  };
+  for (const [name, isPresent] of Object.entries(optional)) {
+    if (isPresent) names.add(name);
+    else if (names.delete(name)) startup.scan.disabledBuiltins.add(name);
+  }
+  return (name) => (name === "oncall" ? takesItselfForNightly(startup) : names.has(name));
+}
+
+/** `/oncall` is meant for nightly builds, but Gemini looks for its version in the project's package.json. */
+function takesItselfForNightly({ launch, scan }: Startup): boolean {
+  const root = findRoot(launch.cwd, ["package.json"]);
+  const manifest = root && readText(scan, join(root, "package.json"));
+  const version = asString(asFields(parseJson(manifest ?? "{}").value).version);
+  return !version || version.includes("nightly");
 }

@@ -1,16 +1,14 @@
 import { join, resolve } from "node:path";
 import { alphabetically } from "../../files/alphabet.ts";
 import { exists, realPath } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { homeOf } from "../../files/launch.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
 import { findRoot, foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import type { Entry } from "../entry.ts";
 import { Startup } from "../startup.ts";
-import { type Claim, renameCollisions } from "./collisions.ts";
+import { type Claim, renameCollisions, reservedNames } from "./collisions.ts";
 import { commandsIn } from "./commands.ts";
 import { activeExtensions } from "./extensions.ts";
-import { reservedNames } from "./reserved.ts";
 import { readWorkspace } from "./settings.ts";
 import { extensionSkills, skillsIn, withoutReplacedSkills } from "./skills.ts";
 
@@ -31,7 +29,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
   // There is no parent walk, and at home the project's files are the user's.
   const project = realPath(launch.cwd) === realPath(home) ? undefined : launch.cwd;
-  const { settings, distrust } = readWorkspace(startup, home, project);
+  const { settings, whyUntrusted } = readWorkspace(startup, home, project);
   const extensions = activeExtensions(startup, join(home, ".gemini/extensions"), settings);
 
   /** What `read` finds in a folder, unless there is a reason to leave the folder alone. */
@@ -41,7 +39,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
     return [];
   };
   const noSkills = settings.isOn("skills.enabled", true) ? undefined : `${settings.cite("skills.enabled")} is false`;
-  const noCommands = settings.usesFolderTrust ? distrust : undefined;
+  const noCommands = settings.usesFolderTrust ? whyUntrusted : undefined;
   const skillsUnder = (root: string, scope: Entry["scope"], reason?: string): Claim[] =>
     SKILL_FOLDERS.flatMap((name) =>
       from(join(root, name), reason, (folder) => skillsIn(scan, folder, settings, { source: "skill", scope })),
@@ -55,7 +53,7 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
       from(join(extension.path, "skills"), noSkills, (folder) => extensionSkills(startup, folder, settings, extension)),
     ),
     ...skillsUnder(home, "user", noSkills),
-    ...(project ? skillsUnder(project, "project", noSkills ?? distrust) : []),
+    ...(project ? skillsUnder(project, "project", noSkills ?? whyUntrusted) : []),
     ...commandsUnder(home, "user"),
     ...(project ? commandsUnder(project, "project", noCommands) : []),
     ...extensions

@@ -4,7 +4,7 @@ import type { Scan } from "../../files/scan.ts";
 import { recordShadowed } from "../../files/shadowing.ts";
 import { asString, type Fields, scalarText } from "../../files/values.ts";
 import { type Item, walk } from "../../files/walk.ts";
-import type { Candidate, Startup } from "../startup.ts";
+import type { FoundEntry, Startup } from "../startup.ts";
 import { lineOfKey, type ReadFrontmatter } from "./frontmatter.ts";
 import type { Place } from "./places.ts";
 
@@ -23,9 +23,9 @@ export function fieldFault(fields: Fields): { key: string; message: string } | u
 }
 
 /** Every `.md` file under a config folder's `command` and `commands`. */
-export function markdownCommands(startup: Startup, folder: Place, readFrontmatter: ReadFrontmatter): Candidate[] {
+export function markdownCommands(startup: Startup, folder: Place, readFrontmatter: ReadFrontmatter): FoundEntry[] {
   const { scan } = startup;
-  const commands = new Map<string, Candidate>();
+  const commands = new Map<string, FoundEntry>();
   const files = ["command", "commands"].flatMap((name) => walk(scan, `${folder.path}/${name}`));
   // Of two with one name the deeper wins, and of two side by side, the one that the file system gives first.
   for (const file of files.sort((a, b) => a.depth - b.depth)) {
@@ -33,14 +33,14 @@ export function markdownCommands(startup: Startup, folder: Place, readFrontmatte
     if (!command) continue;
     // Within one folder nothing is inherited.
     const earlier = commands.get(command.name);
-    const winner = earlier?.path && comesFirstBeside(scan, earlier.path, file) ? earlier : command;
+    const winner = earlier?.path && isListedBefore(scan, earlier.path, file) ? earlier : command;
     if (earlier) recordShadowed(scan, winner === earlier ? command : earlier, winner);
     commands.set(command.name, winner);
   }
   return [...commands.values()];
 }
 
-function comesFirstBeside(scan: Scan, path: string, { name, parent }: Item): boolean {
+function isListedBefore(scan: Scan, path: string, { name, parent }: Item): boolean {
   if (dirname(path) !== parent?.path || !scan.hasTimeFor(path)) return false;
   const rival = basename(path);
   try {
@@ -55,7 +55,7 @@ function readCommand(
   file: Item,
   scope: Place["scope"],
   read: ReadFrontmatter,
-): Candidate | undefined {
+): FoundEntry | undefined {
   const { path } = file;
   if (!path.endsWith(".md")) return startup.scan.skip(path, "ignored", "its name does not end in .md");
   const markdown = read(file);

@@ -5,16 +5,15 @@ import { expandPath } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
 import { parseJsonc } from "../../system/parsers.ts";
-import { wrongField } from "../shapes.ts";
-import type { Candidate, Startup } from "../startup.ts";
+import type { FoundEntry, Startup } from "../startup.ts";
 import { fieldFault } from "./commands.ts";
 import type { ConfigFile, Place } from "./places.ts";
 import { fill, hasReference, missingFileLine, type Referrer, withVariables } from "./references.ts";
-import { CONFIG } from "./schemas.ts";
+import { wrongConfigField } from "./schemas.ts";
 import type { SkillRoot } from "./skills.ts";
 
 export interface Config {
-  commands: Candidate[];
+  commands: FoundEntry[];
   /** Replaces the list of any earlier config. */
   skillPaths?: SkillRoot[];
 }
@@ -42,13 +41,13 @@ function parseConfig(startup: Startup, written: string, source: Source): Config 
   if (!isFields(value)) return startup.fail(source.path, fault?.message ?? "it does not hold an object", fault?.line);
   if ("permissions" in value) startup.fail(source.path, "this OpenCode knows permission, not permissions");
   // A reference may stand for a value that is not known here.
-  const wrong = hasReference(written) ? undefined : wrongField(value, CONFIG);
+  const wrong = hasReference(written) ? undefined : wrongConfigField(value);
   if (wrong) startup.fail(source.path, `${wrong} is not valid`);
   return { commands: commandsIn(startup, value, source), skillPaths: skillPathsIn(startup, value.skills, source) };
 }
 
 /** `commands` is the spelling of a later format, where a faulty entry costs only itself. */
-function commandsIn(startup: Startup, config: Fields, source: Source): Candidate[] {
+function commandsIn(startup: Startup, config: Fields, source: Source): FoundEntry[] {
   const { path, scope } = source;
   const definitions = new Map<string, Fields>();
   for (const [name, definition] of Object.entries(asFields(config.commands))) {
@@ -64,7 +63,7 @@ function commandsIn(startup: Startup, config: Fields, source: Source): Candidate
   }
 
   return [...definitions].slice(0, startup.scan.takeEntries(path, definitions.size)).flatMap(([key, definition]) => {
-    const name = exactly(startup, key, source);
+    const name = fillCompletely(startup, key, source);
     const written = asString(definition.description);
     const description = written && fill(startup, written, source);
     return name === undefined ? [] : [{ name, description, source: "command", scope, path }];
@@ -93,14 +92,14 @@ function skillPathsIn(startup: Startup, skills: unknown, source: Source): SkillR
   return [...new Set(asStrings(list))].slice(0, scan.takeEntries(source.path, list.length)).flatMap((written) => {
     const path = /^https?:\/\//i.test(written)
       ? scan.skip(source.path, "ignored", "skills at a URL are not on disk")
-      : exactly(startup, written, source);
+      : fillCompletely(startup, written, source);
     if (path === undefined) return [];
     return [{ path: expandPath(path, launch.cwd, homeOf(launch)), scope: source.scope, via: source.path }];
   });
 }
 
 /** A name or a path is of no use unless every reference in it is filled in. */
-function exactly(startup: Startup, written: string, source: Source): string | undefined {
+function fillCompletely(startup: Startup, written: string, source: Source): string | undefined {
   const text = fill(startup, written, source);
   if (!hasReference(text)) return text;
   return startup.scan.skip(source.path, "ignored", `${written} needs a value that slashwire does not read`);

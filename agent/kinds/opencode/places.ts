@@ -1,9 +1,7 @@
 // Where OpenCode looks, in the order in which it does.
-
 import { join, resolve } from "node:path";
 import { exists, realPath } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { homeOf } from "../../files/launch.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
 import { foldersUpTo } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
@@ -96,7 +94,7 @@ function isRepository(scan: Scan, folder: string): boolean {
   return store !== undefined && exists(resolve(folder, store, "HEAD"));
 }
 
-/** A place that is named twice keeps its first turn. */
+/** A place that is named twice counts where it is first named. */
 function existing<Found extends Place>(places: Found[]): Found[] {
   return places.filter(({ path }, index) => exists(path) && places.findIndex((p) => p.path === path) === index);
 }
@@ -111,3 +109,16 @@ function unless<Found extends Place>(scan: Scan, variable: string | undefined, p
   for (const { path } of places) scan.skip(path, "disabled", `${variable} is set`);
   return [];
 }
+
+/** The environment variables that steer the search. */
+export const variables: readonly string[] = [
+  "HOME",
+  "XDG_CONFIG_HOME",
+  "OPENCODE_CONFIG",
+  "OPENCODE_CONFIG_DIR",
+  "OPENCODE_CONFIG_CONTENT",
+  "OPENCODE_DISABLE_PROJECT_CONFIG",
+  "OPENCODE_DISABLE_EXTERNAL_SKILLS",
+  "OPENCODE_DISABLE_CLAUDE_CODE",
+  "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS",
+];

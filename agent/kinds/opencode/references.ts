@@ -8,7 +8,7 @@ import { expandPath, isWithin } from "../../files/paths.ts";
 import { readUntil } from "../../files/read.ts";
 import { lineAt } from "../../system/parsers.ts";
 import type { Startup } from "../startup.ts";
-import { variables } from "./variables.ts";
+import { variables } from "./places.ts";
 
 const VARIABLE = /\{env:([^{}\n]+)\}/g;
 const FILE = /\{file:([^{}\n]+)\}/g;

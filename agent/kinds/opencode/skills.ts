@@ -1,6 +1,6 @@
 import type { Scan } from "../../files/scan.ts";
 import { type Item, walk } from "../../files/walk.ts";
-import type { Candidate, Startup } from "../startup.ts";
+import type { FoundEntry, Startup } from "../startup.ts";
 import type { ReadFrontmatter } from "./frontmatter.ts";
 import type { Place, Places } from "./places.ts";
 
@@ -15,13 +15,13 @@ export function findSkills(
   places: Places,
   listed: SkillRoot[],
   readFrontmatter: ReadFrontmatter,
-): Candidate[] {
+): FoundEntry[] {
   const own = places.configFolders.flatMap(({ path, scope }) => [
     { path: `${path}/skill`, scope },
     { path: `${path}/skills`, scope },
   ]);
   const seen = new Set<string>();
-  const search = ({ path, scope, via }: SkillRoot, entersDotFolders: boolean): Candidate[] =>
+  const search = ({ path, scope, via }: SkillRoot, entersDotFolders: boolean): FoundEntry[] =>
     skillFiles(scan, path, entersDotFolders).flatMap((file) => {
       if (seen.has(file.path)) return [];
       seen.add(file.path);

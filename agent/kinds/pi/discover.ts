@@ -22,11 +22,11 @@ export function discover(launch: Launch, scan: Scan): Entry[] {
   const setup = readSetup(startup);
   const packages = readPackages(scan, setup);
   // A skill is tried before a prompt, so it wins over a file named `skill:name.md`.
-  const found = [
-    ...filesOf(scan, setup, packages, "skills").map((candidate) => readSkill(scan, candidate)),
-    ...filesOf(scan, setup, packages, "prompts").map((candidate) => readPrompt(scan, candidate)),
+  const entries = [
+    ...filesOf(scan, setup, packages, "skills").map((found) => readSkill(scan, found)),
+    ...filesOf(scan, setup, packages, "prompts").map((found) => readPrompt(scan, found)),
   ].filter((entry) => entry !== undefined);
-  return startup.entries(found, winners);
+  return startup.entries(entries, winners);
 }
 
 function winners(found: Entry[], scan: Scan): Entry[] {

@@ -6,7 +6,7 @@ import { asString } from "../../files/values.ts";
 import type { Item } from "../../files/walk.ts";
 import { parseYaml } from "../../files/yaml.ts";
 import type { Entry } from "../entry.ts";
-import type { Candidate } from "./candidate.ts";
+import type { FoundFile } from "./search.ts";
 
 const EXCERPT_LENGTH = 60;
 
@@ -17,7 +17,7 @@ const DIALECT: Dialect = {
   parse: (text) => parseYaml(text.replace(/\r\n?/g, "\n")),
 };
 
-export function readPrompt(scan: Scan, { file, scope, isPackaged }: Candidate): Entry | undefined {
+export function readPrompt(scan: Scan, { file, scope, isPackaged }: FoundFile): Entry | undefined {
   const markdown = read(scan, file);
   if (!markdown) return undefined;
   return {
@@ -30,7 +30,7 @@ export function readPrompt(scan: Scan, { file, scope, isPackaged }: Candidate): 
   };
 }
 
-export function readSkill(scan: Scan, { file, scope, isPackaged }: Candidate): Entry | undefined {
+export function readSkill(scan: Scan, { file, scope, isPackaged }: FoundFile): Entry | undefined {
   const fields = read(scan, file)?.fields;
   if (!fields) return undefined;
   const description = asString(fields.description);

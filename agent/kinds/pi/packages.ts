@@ -1,16 +1,14 @@
 // The prompts and skills that packages add.
-
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { exists } from "../../files/disk.ts";
+import { readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { readSettings } from "../../files/settings.ts";
 import { asFields, asString, asStrings, type Fields, isFields } from "../../files/values.ts";
-import type { Item } from "../../files/walk.ts";
+import { children, type Item, itemAt } from "../../files/walk.ts";
+import { picomatch } from "../../system/libraries.ts";
 import { parseJson } from "../../system/parsers.ts";
-import type { Candidate, Resource } from "./candidate.ts";
-import { expandGlob } from "./glob.ts";
 import { type Location, locatePackage } from "./package-location.ts";
-import { filesAt } from "./search.ts";
+import { type FoundFile, filesAt, type Resource } from "./search.ts";
 import type { Layer, Setup } from "./settings.ts";
 import { type Base, hasSign, isGlob, lastMatch, switches } from "./switches.ts";
 
@@ -40,9 +38,9 @@ export function readPackages(scan: Scan, setup: Setup): Package[] {
     const adjusted = item.layer.scope === "project" && user.find(({ identity }) => identity === item.identity);
     const { folder, wanted } = adjusted || item;
     const fields = readPackageJson(scan, folder);
-    const lack = exists(folder) ? wrongVersion(fields.version, wanted) : "it is not installed";
-    if (!lack) return { ...item, folder, manifest: manifestIn(fields) };
-    return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but ${lack}`) ?? [];
+    const fault = exists(folder) ? wrongVersion(fields.version, wanted) : "it is not installed";
+    if (!fault) return { ...item, folder, manifest: manifestIn(fields) };
+    return scan.skip(folder, "broken", `${item.layer.settingsFile} lists this package, but ${fault}`) ?? [];
   });
 }
 
@@ -54,16 +52,16 @@ function wrongVersion(installed: unknown, wanted: string | undefined): string | 
   return pinned && pinned !== EXACT_VERSION.exec(installed)?.[1] ? `at ${pinned}, and this is ${installed}` : undefined;
 }
 
-export function packageFiles(scan: Scan, item: Package, resource: Resource, home: string): Candidate[] {
+export function packageFiles(scan: Scan, item: Package, resource: Resource, home: string): FoundFile[] {
   const { folder, filter, manifest, layer } = item;
   const base = { folder, home };
-  const candidate = (file: Item, offBy?: string): Candidate => ({
+  const inPackage = (file: Item, disabledBy?: string): FoundFile => ({
     file,
     scope: layer.scope,
     isPackaged: true,
-    offBy: offBy && `${offBy} for its package in ${layer.settingsFile}`,
+    disabledBy: disabledBy && `${disabledBy} for its package in ${layer.settingsFile}`,
   });
-  if (!filter) return contents(scan, base, manifest, resource).map((file) => candidate(file));
+  if (!filter) return contents(scan, base, manifest, resource).map((file) => inPackage(file));
 
   // With a filter, a list that the manifest lacks means the usual folder. Under patterns, so does an empty one.
   const isFiltered = filter[resource] !== undefined;
@@ -75,17 +73,17 @@ export function packageFiles(scan: Scan, item: Package, resource: Resource, home
     return files.flatMap((file) => {
       const pattern = decidingPattern(file.path);
       if (pattern === undefined) return [];
-      return candidate(file, /^[!-]/.test(pattern) ? JSON.stringify(pattern) : undefined);
+      return inPackage(file, /^[!-]/.test(pattern) ? JSON.stringify(pattern) : undefined);
     });
   }
-  const offBy = isFiltered && patterns.length === 0 ? () => `"${resource}": []` : switches(patterns, base);
-  return files.map((file) => candidate(file, offBy(file.path)));
+  const disabledBy = isFiltered && patterns.length === 0 ? () => `"${resource}": []` : switches(patterns, base);
+  return files.map((file) => inPackage(file, disabledBy(file.path)));
 }
 
 /** What the manifest names, or, if it has no lists at all, what is in the usual folder. */
 function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource): Item[] {
   const entries = Object.keys(manifest).length > 0 ? (manifest[resource] ?? []) : [resource];
-  const offBy = switches(entries.filter(hasSign), base);
+  const disabledBy = switches(entries.filter(hasSign), base);
   return entries
     .filter((entry) => !hasSign(entry))
     .flatMap<Item | string>((entry) =>
@@ -93,7 +91,7 @@ function contents(scan: Scan, base: Base, manifest: Manifest, resource: Resource
     )
     .flatMap((path) => filesAt(scan, path, resource))
     .filter(({ path }) => {
-      const pattern = offBy(path);
+      const pattern = disabledBy(path);
       if (pattern) scan.skip(path, "disabled", `${pattern} in ${join(base.folder, "package.json")}`);
       return !pattern;
     });
@@ -124,4 +122,25 @@ function listed(scan: Scan, setup: Setup, layer: Layer): Omit<Package, "manifest
     const source = asString(filter ? filter.source : entry);
     return source === undefined ? [] : { ...locatePackage(scan, setup, layer, source), layer, filter };
   });
+}
+
+/** The files and folders that a glob in a package's manifest matches, by path. Dot files never match. */
+function expandGlob(scan: Scan, folder: string, glob: string): Item[] {
+  const visible = (parent: Item): Item[] => children(scan, parent).filter(({ name }) => !name.startsWith("."));
+  const everything = (item: Item): Item[] => [
+    item,
+    ...visible(item).flatMap((child) => (child.isLink ? child : everything(child))),
+  ];
+  const step = (items: Item[], segment: string): Item[] => {
+    const folders = items.filter(({ isFolder }) => isFolder);
+    if (segment === "" || segment === ".") return folders;
+    if (segment === "..") return folders.flatMap(({ path }) => itemAt(scan, dirname(path)) ?? []);
+    if (segment === "**") return [...new Map(folders.flatMap(everything).map((item) => [item.path, item])).values()];
+    const isMatch = picomatch()(segment, { posix: true });
+    return folders.flatMap(visible).filter(({ name }) => isMatch(name));
+  };
+
+  const root = itemAt(scan, folder);
+  const matches = glob.split("/").reduce(step, root ? [root] : []);
+  return matches.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -6,7 +6,20 @@ import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asStart, type Item, itemAt, walk } from "../../files/walk.ts";
 import { ignore } from "../../system/libraries.ts";
-import type { Resource } from "./candidate.ts";
+import type { Entry } from "../entry.ts";
+
+/** The two things that pi makes commands of. Each word is also the name of a folder and of a setting. */
+export type Resource = "prompts" | "skills";
+
+/** A file that pi has found, but not yet read. */
+export interface FoundFile {
+  file: Item;
+  /** Absent for a file named by an argument. */
+  scope?: Entry["scope"];
+  isPackaged?: boolean;
+  /** What switches it off. */
+  disabledBy?: string;
+}
 
 const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 

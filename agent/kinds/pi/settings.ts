@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { exists } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { homeOf } from "../../files/launch.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
 import { expandPath, findRoot, foldersUpTo, isWithin } from "../../files/paths.ts";
-import { readSettings } from "../../files/settings.ts";
+import { readSettings } from "../../files/read.ts";
 import { asFields, asList, asStrings, type Fields } from "../../files/values.ts";
 import { parseJson } from "../../system/parsers.ts";
 import type { Startup } from "../startup.ts";

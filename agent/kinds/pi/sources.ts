@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { exists } from "../../files/disk.ts";
 import { hasFlag, optionValues } from "../../files/launch.ts";
 import type { Scan } from "../../files/scan.ts";
+import { oncePerFile } from "../../files/shadowing.ts";
 import { children, type Item, itemAt } from "../../files/walk.ts";
-import type { Candidate, Resource } from "./candidate.ts";
 import { type Package, packageFiles, unlistedPackageFiles } from "./packages.ts";
-import { filesAt, type Search, search } from "./search.ts";
+import { type FoundFile, filesAt, type Resource, type Search, search } from "./search.ts";
 import { type Layer, locate, type Setup } from "./settings.ts";
 import { type Base, hasSign, isGlob, switches } from "./switches.ts";
 
@@ -17,42 +17,44 @@ const OPTIONS = {
 };
 
 /** The files that pi loads, each once, with the one that wins a name first. */
-export function filesOf(scan: Scan, setup: Setup, packages: Package[], resource: Resource): Candidate[] {
+export function filesOf(scan: Scan, setup: Setup, packages: Package[], resource: Resource): FoundFile[] {
   const flag = OPTIONS[resource].none.find((name) => hasFlag(setup.launch.args, name));
-  const found = discovered(scan, setup, packages, resource);
+  const usual = discovered(scan, setup, packages, resource);
   const all = [
     ...fromExtensions(scan, setup, resource),
-    ...(flag ? found.map((candidate) => ({ ...candidate, offBy: `pi was started with ${flag}` })) : found),
+    ...(flag ? usual.map((found) => ({ ...found, disabledBy: `pi was started with ${flag}` })) : usual),
     ...fromArguments(scan, setup, resource),
-    // Last, so that a large project cannot use up the scan merely to be explained.
+    // Last, since they are found only to be explained.
     ...untrustedFiles(scan, setup, resource),
   ];
   const loaded = oncePerFile(
     scan,
-    all.filter(({ offBy }) => !offBy),
+    all.filter(({ disabledBy }) => !disabledBy),
+    ({ file }) => file,
   );
   const loadedPaths = new Set(loaded.map(({ file }) => file.path));
-  for (const { file, offBy } of all) {
-    if (offBy && !loadedPaths.has(file.path)) scan.skip(file.path, "disabled", offBy);
+  for (const { file, disabledBy } of all) {
+    if (disabledBy && !loadedPaths.has(file.path)) scan.skip(file.path, "disabled", disabledBy);
   }
   return loaded;
 }
 
-function discovered(scan: Scan, setup: Setup, packages: Package[], resource: Resource): Candidate[] {
+function discovered(scan: Scan, setup: Setup, packages: Package[], resource: Resource): FoundFile[] {
   const { project, user, home, untrusted } = setup;
   // A path belongs to the first of these that finds it, which is not the order in which names are won.
   const claimed = new Set<string>();
-  const claim = (candidates: Candidate[]): Candidate[] =>
-    candidates.filter(({ file }) => !claimed.has(file.path) && claimed.add(file.path));
+  const claim = (files: FoundFile[]): FoundFile[] =>
+    files.filter(({ file }) => !claimed.has(file.path) && claimed.add(file.path));
   const packaged = claim(packages.flatMap((item) => packageFiles(scan, item, resource, home)));
   const projectPaths = claim(fromSettings(scan, setup, project, resource));
   const userPaths = claim(fromSettings(scan, setup, user, resource));
   const projectFolders = claim(untrusted ? [] : fromFolders(scan, setup, project, resource));
   const userFolders = claim(fromFolders(scan, setup, user, resource));
-  return oncePerFile(scan, [...projectPaths, ...projectFolders, ...userPaths, ...userFolders, ...packaged]);
+  const ranked = [...projectPaths, ...projectFolders, ...userPaths, ...userFolders, ...packaged];
+  return oncePerFile(scan, ranked, ({ file }) => file);
 }
 
-function fromSettings(scan: Scan, setup: Setup, layer: Layer, resource: Resource): Candidate[] {
+function fromSettings(scan: Scan, setup: Setup, layer: Layer, resource: Resource): FoundFile[] {
   const isPattern = (entry: string): boolean => hasSign(entry) || isGlob(entry);
   const files = layer[resource]
     .filter((entry) => !isPattern(entry))
@@ -60,8 +62,8 @@ function fromSettings(scan: Scan, setup: Setup, layer: Layer, resource: Resource
   return switched(files, layer, layer[resource].filter(isPattern), { folder: layer.folder, home: setup.home });
 }
 
-function fromFolders(scan: Scan, { home, launch }: Setup, layer: Layer, resource: Resource): Candidate[] {
-  const inFolder = (folder: string, name: string, kind: Search): Candidate[] =>
+function fromFolders(scan: Scan, { home, launch }: Setup, layer: Layer, resource: Resource): FoundFile[] {
+  const inFolder = (folder: string, name: string, kind: Search): FoundFile[] =>
     switched(search(scan, join(folder, name), kind), layer, layer[resource].filter(hasSign), { folder, home });
   if (resource === "skills") {
     const own = inFolder(layer.folder, "skills", "skills");
@@ -72,20 +74,22 @@ function fromFolders(scan: Scan, { home, launch }: Setup, layer: Layer, resource
   return inFolder(layer.folder, willRename ? "commands" : "prompts", "topPrompts");
 }
 
-function untrustedFiles(scan: Scan, setup: Setup, resource: Resource): Candidate[] {
+function untrustedFiles(scan: Scan, setup: Setup, resource: Resource): FoundFile[] {
   const { project, untrusted } = setup;
-  return untrusted ? fromFolders(scan, setup, project, resource).map(({ file }) => ({ file, offBy: untrusted })) : [];
+  return untrusted
+    ? fromFolders(scan, setup, project, resource).map(({ file }) => ({ file, disabledBy: untrusted }))
+    : [];
 }
 
 /** A folder given as an extension is a package. */
-function fromExtensions(scan: Scan, setup: Setup, resource: Resource): Candidate[] {
+function fromExtensions(scan: Scan, setup: Setup, resource: Resource): FoundFile[] {
   return optionValues(setup.launch.args, "--extension", "-e")
     .map((path) => locate(path, setup.launch.cwd, setup))
     .flatMap((folder) => unlistedPackageFiles(scan, { folder, home: setup.home }, resource))
     .map((file) => ({ file }));
 }
 
-function fromArguments(scan: Scan, setup: Setup, resource: Resource): Candidate[] {
+function fromArguments(scan: Scan, setup: Setup, resource: Resource): FoundFile[] {
   return optionValues(setup.launch.args, OPTIONS[resource].add)
     .flatMap((path) => itemAt(scan, locate(path, setup.launch.cwd, setup)) ?? [])
     .flatMap((item) => {
@@ -97,20 +101,10 @@ function fromArguments(scan: Scan, setup: Setup, resource: Resource): Candidate[
     .map((file) => ({ file }));
 }
 
-function switched(files: Item[], { scope, settingsFile }: Layer, patterns: string[], base: Base): Candidate[] {
-  const offBy = switches(patterns, base);
+function switched(files: Item[], { scope, settingsFile }: Layer, patterns: string[], base: Base): FoundFile[] {
+  const disabledBy = switches(patterns, base);
   return files.map((file) => {
-    const pattern = offBy(file.path);
-    return { file, scope, offBy: pattern && `${pattern} in ${settingsFile}` };
-  });
-}
-
-function oncePerFile(scan: Scan, candidates: Candidate[]): Candidate[] {
-  const firstPaths = new Map<string, string>();
-  return candidates.filter(({ file }) => {
-    const first = firstPaths.get(file.real);
-    if (first === undefined) firstPaths.set(file.real, file.path);
-    else if (first !== file.path) scan.skip(file.path, "shadowed", `it is the same file as ${first}`);
-    return first === undefined;
+    const pattern = disabledBy(file.path);
+    return { file, scope, disabledBy: pattern && `${pattern} in ${settingsFile}` };
   });
 }

@@ -1,8 +1,7 @@
 import { join, resolve } from "node:path";
 import { newSince } from "../../files/changes.ts";
 import { exists, realPath } from "../../files/disk.ts";
-import type { Launch } from "../../files/launch.ts";
-import { hasFlag, homeOf } from "../../files/launch.ts";
+import { hasFlag, homeOf, type Launch } from "../../files/launch.ts";
 import { foldersUpTo } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import { isFields } from "../../files/values.ts";

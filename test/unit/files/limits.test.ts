@@ -49,7 +49,10 @@ describe.each(SHELVES)("$kind, in $folder", (shelf) => {
     expect(expectCut(kind, launch, "the search ran out of time")).not.toContain("sound");
   });
 
-  test.each(["flat", "nested"])("%s bulk hides nothing before it, after it or in another source", (shape) => {
+  // Codex has a limit of its own on the files under one root.
+  const bulkShapes = kind === "codex" ? ["nested"] : ["flat", "nested"];
+
+  test.each(bulkShapes)("%s bulk hides nothing before it, after it or in another source", (shape) => {
     const { root, launch } = stock(shelf);
     const others = SHELVES.filter((other) => other.kind === kind && other !== shelf);
     for (const other of others) writeFiles(root, { [`${other.folder}/${other.file("other")}`]: other.text("other") });
@@ -59,7 +62,7 @@ describe.each(SHELVES)("$kind, in $folder", (shelf) => {
     expect(namesIn(listNative(kind, launch).entries)).toEqual(names);
   });
 
-  test("21,000 other files in the folder itself hide nothing", () => {
+  test.skipIf(kind === "codex")("21,000 other files in the folder itself hide nothing", () => {
     const launch = materialise(tempFolder(onTestFinished), { files: { [folder]: { symlink: join(bulk, "flat") } } });
     writeFiles(join(bulk, "flat"), { [shelf.file("sound")]: shelf.text("sound") });
     onTestFinished(() => rmSync(join(bulk, "flat", shelf.file("sound").split("/")[0]), { recursive: true }));
@@ -67,6 +70,19 @@ describe.each(SHELVES)("$kind, in $folder", (shelf) => {
     const { entries, cut } = listNative(kind, { ...launch, startedAt: Date.now() + 3_600_000 });
     expect({ names: namesIn(entries), cut }).toEqual({ names: ["sound"], cut: false });
   });
+});
+
+test("Codex itself gives up on a root after 20,000 entries, and on that root alone", () => {
+  const shelf = SHELVES.find(({ kind }) => kind === "codex");
+  const { root, launch } = stock(shelf);
+  writeFiles(root, {
+    [`${shelf.folder}/packages`]: { symlink: join(bulk, "flat") },
+    "home/.agents/skills/other/SKILL.md": shelf.text("other"),
+  });
+  setClock(() => 0);
+  const { entries, skipped, cut } = listNative("codex", launch);
+  expect({ names: namesIn(entries), cut }).toEqual({ names: ["first", "odd", "other"], cut: false });
+  expect(skipped).toContainEqual(expect.objectContaining({ detail: expect.stringContaining("Codex stops here") }));
 });
 
 describe.each(SHELVES.filter(({ isDeep }) => isDeep))("$kind, below $folder", (shelf) => {

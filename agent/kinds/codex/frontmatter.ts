@@ -5,12 +5,9 @@ import { readBytes } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { asString } from "../../files/values.ts";
 import type { Item } from "../../files/walk.ts";
-import { MAX_YAML_LENGTH } from "../../files/yaml.ts";
+import { withLengthLimit, withRepair } from "../../files/yaml.ts";
 import { lineAt } from "../../system/parsers.ts";
-import { quoteProse } from "./repair.ts";
-import { parseSkillYaml, withSecondTry } from "./yaml.ts";
-
-const parseLoosely = withSecondTry(parseSkillYaml, quoteProse);
+import { isYaml, parseSkillYaml } from "./yaml.ts";
 
 /** Nothing after this can be frontmatter, so the rest is not decoded. */
 const USUAL_FENCE = Buffer.from("\n---\n");
@@ -18,21 +15,17 @@ const USUAL_FENCE = Buffer.from("\n---\n");
 const DIALECT: Dialect = {
   open: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
   close: /\n[^\S\n]*---[^\S\n]*(?:\n|$)/,
-  // The limit comes first, since the repair may run the full parser on every line.
-  parse: (text) =>
-    text.length > MAX_YAML_LENGTH
-      ? { fault: { message: `it is over ${MAX_YAML_LENGTH} characters long` } }
-      : parseLoosely(text),
+  parse: withLengthLimit(withRepair(parseSkillYaml, quoteProse, "second")),
   keepsBom: true,
 };
 
-export interface Header {
+export interface Frontmatter {
   /** Empty if the file gives none. */
   name: string;
   description: string;
 }
 
-export function readHeader(scan: Scan, file: Item): Header | undefined {
+export function readFrontmatter(scan: Scan, file: Item): Frontmatter | undefined {
   const broken = (detail: string, line?: number): undefined => scan.skip(file.path, "broken", detail, line);
   // All of it is read, because one stray byte anywhere makes Codex drop it.
   const bytes = readBytes(scan, file);
@@ -45,11 +38,32 @@ export function readHeader(scan: Scan, file: Item): Header | undefined {
   const { fields, frontmatter, fault } = parseMarkdown(text, DIALECT);
   if (fault) return broken(fault.message, fault.line);
   if (frontmatter === undefined) return broken("it must start with frontmatter between two --- lines", 1);
-  const description = folded(fields.description);
-  return description ? { name: folded(fields.name), description } : broken("its frontmatter has no description");
+  const description = onOneLine(fields.description);
+  return description ? { name: onOneLine(fields.name), description } : broken("its frontmatter has no description");
 }
 
 /** The copy lets go of the file's whole text, which a slice would keep in memory. */
-function folded(value: unknown): string {
+function onOneLine(value: unknown): string {
   return Buffer.from((asString(value) ?? "").replace(/\s{2,}|[^\S ]/g, " ").trim()).toString();
+}
+
+/** A key up to the line's first colon, a value, and perhaps a comment. */
+const PAIR = /^([^:]*:\s+)([^\s#].*?)((?<!\s)\s+#.*|(?<!\s)\s*)$/s;
+
+/** Codex's second try at frontmatter that failed: line by line, it quotes the values that look like prose. */
+function quoteProse(text: string): string {
+  let blockIndent = Number.POSITIVE_INFINITY;
+  const repair = (line: string): string => {
+    const indent = line.search(/[^ ]|$/);
+    if (indent > blockIndent || line.trim() === "") return line;
+    const [, key = "", value = "", comment = ""] = PAIR.exec(line) ?? [];
+    blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
+    return isProse(value) ? `${key}'${value.replaceAll("'", "''")}'${comment}` : line;
+  };
+  return text.split(/\r?\n/).map(repair).join("\n");
+}
+
+function isProse(value: string): boolean {
+  if (/^[|>'"]/.test(value)) return false;
+  return /:\s|^[@`]/.test(value) || (/^[[{]/.test(value) && !isYaml(`value: ${value}`));
 }
