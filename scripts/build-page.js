@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { build } from "esbuild";
+import { noteBundledPackages } from "./licences.js";
 
 const STATIC = "worker/web/static";
 
@@ -28,6 +29,7 @@ export async function buildPage() {
     minify: true,
     target: ["safari16", "chrome110", "firefox115"],
     logLevel: "warning",
+    plugins: [noteBundledPackages],
   });
   const copied = readdirSync(STATIC)
     .filter((name) => extname(name) in TYPES)

@@ -2,9 +2,11 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
+import { bundledLicences, noteBundledPackages } from "./licences.js";
 
 const outdir = process.argv[2] ?? "dist";
-const common = /** @type {const} */ ({ bundle: true, format: "esm", outdir, logLevel: "warning" });
+const plugins = [noteBundledPackages];
+const common = /** @type {const} */ ({ bundle: true, format: "esm", outdir, logLevel: "warning", plugins });
 
 async function buildWorker() {
   await build({
@@ -46,3 +48,4 @@ async function buildProgram() {
 }
 
 await Promise.all([buildWorker(), buildProgram()]);
+writeFileSync(`${outdir}/LICENSES.txt`, `${bundledLicences()}\n`);

@@ -1,15 +1,29 @@
 // The ways in that the README and docs/deploying.md describe, each from a copy of the checkout and on the caller's own Node.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import net from "node:net";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
 import { tempFolder, writeFiles } from "../support/files.ts";
+import { listen } from "../support/network.ts";
 import { client, machine, productNode } from "../support/slashwire.ts";
 
 const env = { ...process.env, PATH: `${dirname(productNode)}:${process.env.PATH}` };
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 const checkout = tempFolder(afterAll);
+
+/** A machine has a home of its own, and still needs the caller's way to a registry. */
+const NPM_SETTINGS = {
+  npm_config_userconfig: join(env.HOME, ".npmrc"),
+  npm_config_cache: join(env.HOME, ".npm"),
+  ...Object.fromEntries(
+    Object.entries(env).filter(([name]) =>
+      /^(npm_config_(userconfig|cache|registry)|NODE_EXTRA_CA_CERTS|(https|no)_proxy)$/i.test(name),
+    ),
+  ),
+};
 
 beforeAll(() => {
   const files = run(".", "git", "ls-files", "--cached", "--others", "--exclude-standard").trim().split("\n");
@@ -34,37 +48,97 @@ async function start(command, options, ready) {
 }
 
 /** The frontmatter needs the full YAML parser, so the lazily loaded libraries must be installed too. */
-async function expectListing(command, cwd, variables = {}) {
+async function expectListing(command, cwd) {
   const root = tempFolder(onTestFinished);
   writeFiles(root, { "home/.claude/commands/ship.md": '---\ndescription: "Ship\n  it"\ntools: {a: [b]}\n---\n' });
-  const options = { cwd, env: { ...machine(root, onTestFinished).env, ...variables } };
+  const options = { cwd, env: machine(root, onTestFinished, NPM_SETTINGS).env };
   const { url, token } = JSON.parse(await start(command, options, /\{"url".*\}/));
   expect((await client(url, token).get("/commands?pane=here")).body.commands[0]).toMatchObject({
     name: "ship",
     description: "Ship it",
   });
   expect(await (await fetch(url)).text()).toContain("<title>slashwire");
+  return { hasFetched: existsSync(join(root, "state/packages")) };
 }
 
 test("npm start, in a fresh clone", async () => {
-  const {
-    npm_config_userconfig = join(env.HOME, ".npmrc"),
-    npm_config_cache = join(env.HOME, ".npm"),
-    NODE_EXTRA_CA_CERTS,
-  } = env;
-  await expectListing(["npm", "start", "--", "--json"], checkout, {
-    npm_config_userconfig,
-    npm_config_cache,
-    NODE_EXTRA_CA_CERTS,
-  });
+  expect(await expectListing(["npm", "start", "--", "--json"], checkout)).toEqual({ hasFetched: false });
 });
 
-test("a tarball from npm pack in a fresh clone, installed globally", async () => {
-  const [clone, prefix] = [tempFolder(onTestFinished), tempFolder(onTestFinished)];
-  run(clone, "git", "clone", checkout, ".");
-  run(clone, "npm", "install", "--global", "--prefix", prefix, `./${run(clone, "npm", "pack", "--silent").trim()}`);
-  rmSync(clone, { recursive: true });
-  await expectListing([join(prefix, "bin/slashwire"), "local", "--json"], prefix);
+describe("a tarball from npm pack in a fresh clone, installed globally", () => {
+  const prefix = tempFolder(afterAll);
+  const program = join(prefix, "bin/slashwire");
+  const newMachine = () => machine(tempFolder(onTestFinished), onTestFinished, NPM_SETTINGS, program);
+  const fetched = ({ root }, name) => readdirSync(join(root, "state/packages", name));
+
+  beforeAll(() => {
+    const clone = join(prefix, "clone");
+    run(prefix, "git", "clone", checkout, clone);
+    run(clone, "npm", "install", "--global", "--prefix", prefix, `./${run(clone, "npm", "pack", "--silent").trim()}`);
+    rmSync(clone, { recursive: true });
+  }, 600_000);
+
+  test("takes under 15 MB", () => {
+    expect(Number.parseInt(run(prefix, "du", "-sk", "."), 10) * 1024).toBeLessThan(15_000_000);
+  });
+
+  test("has every library that is loaded lazily", () => {
+    const source = readFileSync("agent/system/libraries.ts", "utf8");
+    const names = [...source.matchAll(/load\("(.+?)"\)/g)].map(([, name]) => name);
+    expect(names.sort()).toEqual(Object.keys(manifest.dependencies));
+  });
+
+  test("carries the licences of what is bundled", () => {
+    const text = readFileSync(join(prefix, "lib/node_modules/slashwire/dist/LICENSES.txt"), "utf8");
+    for (const name of ["commander", "hono", "preact"])
+      expect(text).toMatch(new RegExp(`== ${name} .*\n\n[^=]*Copyright`));
+  });
+
+  test("fetches workerd, and lists", async () => {
+    expect(await expectListing([program, "local", "--json"], prefix)).toEqual({ hasFetched: true });
+  });
+
+  test("says when it is offline, survives a stopped fetch, and needs the registry only once", async () => {
+    const desk = newMachine();
+    const online = { ...desk.env };
+    async function useRegistry(server) {
+      const npm_config_registry = `http://127.0.0.1:${await listen(server, onTestFinished)}`;
+      Object.assign(desk.env, {
+        npm_config_registry,
+        npm_config_cache: join(desk.root, "cache"),
+        no_proxy: "127.0.0.1",
+      });
+    }
+    const goOffline = () => useRegistry(net.createServer((socket) => socket.resetAndDestroy()));
+
+    await goOffline();
+    expect(await desk.run(["local"])).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringMatching(/^Fetching workerd .*\n.*cannot reach its registry/),
+    });
+
+    const silent = net.createServer();
+    await useRegistry(silent);
+    const waiting = desk.start(["local"]);
+    await once(silent, "connection");
+    await waiting.stop();
+    expect(fetched(desk, "workerd")).toEqual([]);
+
+    delete desk.env.npm_config_registry;
+    Object.assign(desk.env, online);
+    await (await desk.local()).stop();
+    await goOffline();
+    expect((await desk.local()).output.stderr).not.toContain("Fetching");
+  });
+
+  test("two deploys at once both get wrangler", async () => {
+    const desk = newMachine();
+    const deploy = () => desk.run(["deploy", "--dry-run", "--json"], { node: process.execPath });
+    const success = { code: 0, stdout: '{"dry_run":true}\n' };
+    expect(await Promise.all([deploy(), deploy()])).toMatchObject([success, success]);
+    expect(fetched(desk, "wrangler")).toEqual([manifest.devDependencies.wrangler]);
+  });
 });
 
 test("a git URL, installed into a project", async () => {
