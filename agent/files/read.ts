@@ -77,13 +77,3 @@ export function readSettings(scan: Scan, file: Item | string, parse: Parser): Fi
   const path = typeof file === "string" ? file : file.path;
   return scan.skip(path, "broken", fault?.message ?? "it does not hold an object", fault?.line);
 }
-
-/** Later layers win, key by key through nested objects. A list replaces the one before it. */
-export function mergeSettings(layers: readonly (Fields | undefined)[]): Fields {
-  const merged = new Map<string, unknown>();
-  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
-    const earlier = merged.get(key);
-    merged.set(key, isFields(earlier) && isFields(value) ? mergeSettings([earlier, value]) : value);
-  }
-  return Object.fromEntries(merged);
-}

@@ -1,4 +1,4 @@
-// Narrows what parsers return. Nothing here looks more than one level down, so aliases cannot multiply.
+// Narrows and merges what parsers return. Narrowing looks only one level down, so YAML's aliases cannot multiply.
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -26,4 +26,14 @@ export function asStrings(value: unknown): string[] {
 /** A string, number or boolean as text. */
 export function scalarText(value: unknown): string | undefined {
   return typeof value === "number" || typeof value === "boolean" ? String(value) : asString(value);
+}
+
+/** Later layers win, key by key through nested objects. A list replaces the one before it. */
+export function mergeSettings(layers: readonly (Fields | undefined)[]): Fields {
+  const merged = new Map<string, unknown>();
+  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
+    const earlier = merged.get(key);
+    merged.set(key, isFields(earlier) && isFields(value) ? mergeSettings([earlier, value]) : value);
+  }
+  return Object.fromEntries(merged);
 }

@@ -4,7 +4,7 @@ import { faultFrom, lineAt, type Parsed, type Parser } from "../system/parsers.t
 import { parsePlainYaml } from "./plain-yaml.ts";
 
 /** The full parsers take about a second for each megabyte, and no real frontmatter comes near this. */
-export const MAX_YAML_LENGTH = 64 * 1024;
+const MAX_YAML_LENGTH = 64 * 1024;
 
 /** YAML 1.2, where a repeated key is a fault. */
 export const parseYaml: Parser = withFastPath((text) => parseWithYaml(text, true));

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { type Launch, optionValues } from "../../files/launch.ts";
-import { mergeSettings, readSettings } from "../../files/read.ts";
+import { readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { asFields, type Fields } from "../../files/values.ts";
+import { asFields, type Fields, mergeSettings } from "../../files/values.ts";
 import { children } from "../../files/walk.ts";
 import { parseJson } from "../../system/parsers.ts";
 import { isFromMarketplace } from "./plugin.ts";

@@ -5,9 +5,9 @@ import * as z from "zod/mini";
 import { exists, realPath } from "../../files/disk.ts";
 import { homeOf, type Launch, optionValues } from "../../files/launch.ts";
 import { findRoot, foldersUpTo, linkedGitFolder, repositoryOf } from "../../files/paths.ts";
-import { mergeSettings, readSettings } from "../../files/read.ts";
+import { readSettings } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
-import { asFields, asStrings, type Fields } from "../../files/values.ts";
+import { asFields, asStrings, type Fields, mergeSettings } from "../../files/values.ts";
 import { itemAt } from "../../files/walk.ts";
 import { parseToml, withoutBom } from "../../system/parsers.ts";
 

@@ -39,7 +39,8 @@ export function renameCollisions(scan: Scan, claims: Claim[], isReserved: (name:
       claimed.add(name);
       return name;
     }
-    // The later claim picks its new name first but is stored last. So two from one folder pick the same, and the earlier is lost.
+    // The later claim picks its new name first but is stored last.
+    // So two from one folder pick the same name, and the earlier is lost.
     const chosen = freeName(claim, name);
     const owner = owners.get(name);
     if (owner) {
