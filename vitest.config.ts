@@ -10,11 +10,11 @@ const slow = { testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: fals
 export default defineConfig({
   test: {
     coverage: {
-      include: ["shared/**/*.ts", "agent/run/**", "agent/delivery/**"],
+      include: ["shared/**/*.ts", "agent/{commands,conversation,run,screen,typing}/**"],
       thresholds: { lines: 80 },
     },
     projects: [
-      inNode("unit"),
+      inNode("unit", { setupFiles: "test/unit/setup.ts" }),
       {
         plugins: [
           cloudflareTest({

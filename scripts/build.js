@@ -24,7 +24,7 @@ async function buildProgram() {
   const { outputFiles } = await build({
     ...common,
     ...target,
-    entryPoints: { slashwire: "agent/main.ts" },
+    entryPoints: { slashwire: "agent/main.ts", "disk-thread": "agent/disk-thread.ts" },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
     outExtension: { ".js": ".cjs" },

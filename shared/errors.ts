@@ -25,6 +25,7 @@ export const ERROR_STATUS = {
   name_taken: 409,
   idempotency_conflict: 409,
   command_shadowed: 409,
+  search_cut: 409,
   needs_reload: 409,
   stale_instance: 409,
   stale_revision: 409,

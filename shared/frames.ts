@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { ApiError } from "./errors.ts";
 import { LIST_DEADLINE_MS, RUN_DEADLINE_MS } from "./limits.ts";
-import type { Route } from "./routes.ts";
+import { HOST_ROUTES, type Operation } from "./routes.ts";
 import { parseInput, parseJson } from "./validate.ts";
 
 export const PROTOCOL = 1;
@@ -18,8 +18,8 @@ export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003 } as const;
 export const VERDICT_WINDOW_MS = 3_000;
 
 /** How long the hub waits for a host's reply. */
-export function deadlineOf({ method }: Route): number {
-  return method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS;
+export function deadlineOf({ operation }: Pick<RequestFrame, "operation" | "input">): number {
+  return HOST_ROUTES[operation as Operation]?.method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS;
 }
 
 const id = z.string().check(z.regex(/^[0-9a-f-]{36}$/));

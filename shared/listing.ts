@@ -24,6 +24,7 @@ export const ListingRequest = z.object({
   pane: PaneId,
   surface: z.optional(Surface),
   limit: z.optional(z.coerce.number().check(z.multipleOf(1), z.gte(1), z.lte(MAX_COMMANDS))),
+  mcp: z.optional(z.enum(["true", "false"]).check(z.describe("`false` asks no MCP server for its prompts"))),
 });
 
 export const Listing = z.object({
@@ -32,6 +33,7 @@ export const Listing = z.object({
   commands: z.array(Command),
   truncated: z.optional(z.literal(true)),
   total: z.optional(z.number().check(z.describe("How many commands were found, when the list is cut"))),
+  mcp_pending: z.optional(z.literal(true).check(z.describe("`mcp=false` left out a configured server's prompts"))),
 });
 export type Listing = z.infer<typeof Listing>;
 
@@ -42,6 +44,7 @@ export const PaneSummary = z.object({
   pane: z.string(),
   instance: z.string().check(z.describe("Changes whenever the pane's agent process does")),
   agent_kind: z.string(),
+  agent_name: z.optional(z.string().check(z.describe("What people call that kind of agent"))),
   cwd: z.string(),
   label: z.string(),
   status: PaneStatus,

@@ -1,5 +1,4 @@
-import { keepHeapSmall } from "../host/heap.ts";
-import { serve } from "../host/serve.ts";
+import { keepHeapSmall, serve } from "../host/serve.ts";
 import { createPanes } from "../panes/index.ts";
 import { readConfig, requireEnrolment, type Settings } from "../system/config.ts";
 import { log } from "../system/log.ts";

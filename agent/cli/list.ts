@@ -1,13 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command, Listing, Surface } from "../../shared/listing.ts";
-import { paneSurface, toListing } from "../commands/formats.ts";
-import { type Found, listKind } from "../commands/native.ts";
+import { listCommands } from "../commands/list.ts";
 import { realPath } from "../files/disk.ts";
-import type { Launch } from "../files/launch.ts";
 import type { Skipped } from "../files/scan.ts";
+import { loadKind } from "../kinds/load.ts";
+import { readOnThisThread } from "../system/disk-threads.ts";
 import { UserError } from "../system/user-error.ts";
-import { loadKind } from "./kind.ts";
 import { type JsonOption, print, skippedLines, table } from "./output.ts";
 
 interface ListOptions extends JsonOption {
@@ -18,14 +17,28 @@ interface ListOptions extends JsonOption {
 
 export async function list(folder: string, agentArgs: string[], options: ListOptions): Promise<void> {
   const { agent, surface, explain } = options;
-  const kind = await loadKind(agent);
+  await requireKind(agent);
+  readOnThisThread();
   const launch = { cwd: existingFolder(folder), args: agentArgs, env: process.env };
-  const found = surface === "runner" ? await runnerSurface(agent, launch) : paneSurface(listKind(kind, launch));
-  const listing = toListing("here", agent, found, Number.POSITIVE_INFINITY);
-  print(options, explain ? { ...listing, skipped: found.skipped } : listing, () => [
+  const settings = surface === "runner" ? (await import("../system/config.ts")).readConfig() : undefined;
+  const { skipped, ...listing } = await listCommands("explained", {
+    pane: "here",
+    kind: agent,
+    launch,
+    surface,
+    settings,
+  });
+  print(options, explain ? { ...listing, skipped } : listing, () => [
     ...describeListing(listing),
-    ...(explain ? describeSkipped(found.skipped) : []),
+    ...(explain ? describeSkipped(skipped) : []),
   ]);
+}
+
+/** Checks what `--agent` names. */
+export async function requireKind(name: string): Promise<void> {
+  if (await loadKind(name)) return;
+  const { KINDS } = await import("../kinds/registry.ts");
+  throw new UserError(`--agent must be one of ${KINDS.map((kind) => kind.name).join(", ")}.`);
 }
 
 function existingFolder(folder: string): string {
@@ -37,15 +50,6 @@ function existingFolder(folder: string): string {
     throw new UserError(code === "ENOENT" ? `There is no folder ${path}.` : `Cannot open ${path} (${code}).`);
   }
   throw new UserError(`${path} is not a folder.`);
-}
-
-/** The runner brings in the host's configuration and the MCP client, which a plain listing does without. */
-async function runnerSurface(kind: string, launch: Launch): Promise<Found> {
-  const [{ listRunner }, { readConfig }] = await Promise.all([
-    import("../commands/runner.ts"),
-    import("../system/config.ts"),
-  ]);
-  return listRunner(kind, launch, readConfig());
 }
 
 function describeListing({ commands, truncated }: Listing): string[] {

@@ -1,13 +1,12 @@
-import type { Host } from "../host/handler.ts";
-import { keepHeapSmall } from "../host/heap.ts";
 import { callHub } from "../host/hub-client.ts";
-import { serve } from "../host/serve.ts";
+import { keepHeapSmall, serve } from "../host/serve.ts";
 import { createPanes } from "../panes/index.ts";
+import type { HostContext } from "../run/run.ts";
 import { type LocalRelay, startLocalRelay } from "../setup/local-relay.ts";
 import { readConfig, readLocalState } from "../system/config.ts";
 import { log } from "../system/log.ts";
 import { UserError } from "../system/user-error.ts";
-import { loadKind } from "./kind.ts";
+import { requireKind } from "./list.ts";
 import { type JsonOption, print } from "./output.ts";
 import { stopRequested } from "./signals.ts";
 
@@ -18,10 +17,10 @@ interface LocalOptions extends JsonOption {
 }
 
 export async function local(options: LocalOptions): Promise<void> {
-  await loadKind(options.agent);
+  await requireKind(options.agent);
   keepHeapSmall();
   const stop = stopRequested();
-  const host: Host = {
+  const host: HostContext = {
     panes: createPanes({ here: { kind: options.agent, cwd: process.cwd() } }),
     settings: () => ({ ...readConfig(), allow_run: readLocalState()?.allow_run ?? false }),
   };
@@ -48,7 +47,7 @@ export async function local(options: LocalOptions): Promise<void> {
   }
 }
 
-async function announce(relay: LocalRelay, host: Host, options: JsonOption): Promise<void> {
+async function announce(relay: LocalRelay, host: HostContext, options: JsonOption): Promise<void> {
   const { url, deviceToken: token } = relay;
   const page = options.json ? undefined : await callHub({ url, token }, "copyDevice", {});
   print(options, { url, token }, () => [

@@ -59,6 +59,9 @@ export async function createProgram(): Promise<Command> {
     .description("Check the set-up, and say how to fix what is wrong")
     .option(...JSON_FLAG)
     .action(async (options) => (await import("./hosts.ts")).doctor(options));
+  program
+    .command("check-listers", { hidden: true })
+    .action(async () => (await import("../setup/doctor/listers.ts")).answerListersCheck());
 
   program.commandsGroup("Hosts:");
   program

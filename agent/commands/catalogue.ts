@@ -1,35 +1,39 @@
 // What can run without asking an MCP server: reserved names, the agent's own commands and workspace commands.
 
 import { canonicalKey } from "../../shared/slash/line.ts";
-import { definitions } from "../../shared/slash/reserved.ts";
+import { isHelp, RESERVED_NAMES } from "../../shared/slash/reserved.ts";
 import type { Launch } from "../files/launch.ts";
 import { Scan } from "../files/scan.ts";
 import type { Entry } from "../kinds/entry.ts";
 import { isSkill } from "../kinds/entry.ts";
 import { findKind } from "../kinds/registry.ts";
-import type { Settings } from "../system/config.ts";
-import type { Found } from "./native.ts";
-import { listNative } from "./native.ts";
+import type { CommandList } from "./native.ts";
+import { nativeCommands } from "./native.ts";
 import { workspaceCommands } from "./workspace/discover.ts";
 
-export interface Catalogue extends Found {
-  names: Names;
+export interface Catalogue extends CommandList {
+  names: NameTable;
 }
 
 /** Its entries include those that others hide. With `only`, it is complete for that name alone. */
-export function readCatalogue(kind: string | undefined, launch: Launch, settings: Settings, only?: string): Catalogue {
-  const reserved = definitions("runner").map(
-    ({ name, description }): Entry => ({ name, description, source: "reserved" }),
+export function readCatalogue(kind: string | undefined, launch: Launch, folders: string[], only?: string): Catalogue {
+  const reserved = Array.from(
+    RESERVED_NAMES,
+    ([name, description]): Entry => ({ name, description, source: "reserved" }),
   );
-  const native = listNative(kind, launch);
+  const native = nativeCommands(findKind(kind), launch);
   const scan = new Scan();
-  const workspace = workspaceCommands(scan, launch, settings.command_folders, only);
+  const workspace = workspaceCommands(scan, launch, folders, only);
   return {
-    names: new Names(reserved, native.entries, workspace),
+    names: new NameTable(reserved, native.entries, workspace),
     entries: [...reserved, ...native.entries, ...workspace],
     skipped: [...native.skipped, ...scan.skipped],
-    cut: native.cut || scan.cut,
+    cutAt: native.cutAt ?? scan.firstCut,
   };
+}
+
+export function isHelpEntry({ name, source }: Entry): boolean {
+  return source === "reserved" && isHelp(name);
 }
 
 /** The built-in that starts a new conversation, under the first of its names that no file has taken over. */
@@ -46,7 +50,7 @@ export function newConversation(kind: string, { entries }: Catalogue): Entry | u
 }
 
 /** Every spelling that runs something, in order of precedence. Listing and running both ask this one table. */
-export class Names {
+export class NameTable {
   readonly #entries = new Map<string, Entry>();
 
   constructor(reserved: Entry[], native: Entry[], workspace: Entry[]) {

@@ -1,37 +1,47 @@
+// The forms in which a list of commands leaves the host.
+
 import { MAX_COMMANDS } from "../../shared/limits.ts";
 import type { Command, Listing } from "../../shared/listing.ts";
+import type { OpenCodeCommand } from "../../shared/running.ts";
+import type { Skipped } from "../files/scan.ts";
 import type { Entry } from "../kinds/entry.ts";
-import type { Pane } from "../panes/pane.ts";
-import type { Found } from "./native.ts";
-import { isWorkspace } from "./workspace/discover.ts";
+import { isSkill } from "../kinds/entry.ts";
+import type { CommandList } from "./native.ts";
 
 /** The longest description that the Agent Skills format allows. */
 const MAX_DESCRIPTION_LENGTH = 1_024;
 const MAX_HINT_LENGTH = 256;
 
-const RUNNER_SOURCES: ReadonlySet<Entry["source"]> = new Set(["reserved", "workspace", "mcp"]);
-
-export function worksAfterSlash({ source, trigger, needs_reload }: Entry): boolean {
-  return !trigger && !needs_reload && !RUNNER_SOURCES.has(source);
+export interface ListHeader {
+  /** Its canonical id. */
+  pane: string;
+  /** The id as the caller spelt it. */
+  shownAs?: string;
+  /** Without one, the list holds what works in every kind. */
+  kind?: string;
+  limit?: number;
+  isMcpPending?: boolean;
 }
 
-/** Keeps what the agent accepts when it is typed after a slash. */
-export function paneSurface(found: Found): Found {
-  const entries = found.entries.filter(worksAfterSlash);
-  const skipped = found.entries
-    .filter((entry) => !worksAfterSlash(entry))
-    .flatMap(({ name, path, trigger }) => {
-      const detail = trigger ? `it is typed as ${trigger}${name}` : "it is newer than the running agent";
-      return path === undefined ? [] : [{ path, reason: "ignored" as const, detail }];
-    });
-  return { entries, skipped: [...found.skipped, ...skipped], cut: found.cut };
-}
+export const FORMATS = {
+  json: (list: CommandList, header: ListHeader): string => JSON.stringify(toListing(list, header)),
+  explained: (list: CommandList, header: ListHeader): Listing & { skipped: Skipped[] } => ({
+    ...toListing(list, { limit: Number.POSITIVE_INFINITY, ...header }),
+    skipped: list.skipped,
+  }),
+  help: helpText,
+  openCode: openCodeCommands,
+};
 
 /** The body of `GET /commands`. */
-export function toListing(pane: string, kind: string, { entries, cut }: Found, limit: number): Listing {
+export function toListing({ entries, cutAt }: CommandList, header: ListHeader): Listing {
+  const { pane, shownAs = pane, kind = "", limit = MAX_COMMANDS, isMcpPending } = header;
   const kept = entries.length > limit ? cutTo(limit, entries) : entries;
-  const listing = { pane, agent_kind: kind, commands: kept.map(toCommand) };
-  return cut || kept.length < entries.length ? { ...listing, truncated: true, total: entries.length } : listing;
+  const listing: Listing = { pane: shownAs, agent_kind: kind, commands: kept.map(toCommand) };
+  if (isMcpPending) listing.mcp_pending = true;
+  return cutAt !== undefined || kept.length < entries.length
+    ? { ...listing, truncated: true, total: entries.length }
+    : listing;
 }
 
 /** Built-ins come last, yet are the last to go. */
@@ -65,9 +75,9 @@ function oneLine(text: string | undefined, maxLength: number): string | undefine
 }
 
 /** One line for each command of the runner surface. */
-export function helpText(pane: Pane, found: Found): string {
-  const { commands, truncated } = toListing(pane.id, pane.kind, found, MAX_COMMANDS);
-  const tools = new Map(found.entries.filter(isWorkspace).map(({ name, allowedTools }) => [name, allowedTools]));
+function helpText(list: CommandList, header: ListHeader): string {
+  const { commands, truncated } = toListing(list, header);
+  const tools = new Map(list.entries.map(({ name, allowedTools }) => [name, allowedTools]));
   const lines = commands.map(({ name, argument_hint, description }) => {
     const allowed = tools.get(name)?.join(", ").replace(/\s+/g, " ");
     return [`/${name}`, argument_hint, description && `- ${description}`, allowed && `(tools: ${allowed})`]
@@ -75,4 +85,15 @@ export function helpText(pane: Pane, found: Found): string {
       .join(" ");
   });
   return [...lines, ...(truncated ? ["There are more commands than can be listed."] : [])].join("\n");
+}
+
+function openCodeCommands(list: CommandList, header: ListHeader): OpenCodeCommand[] {
+  const skills = new Set(list.entries.filter(isSkill).map(({ name }) => name));
+  return toListing(list, header).commands.map(({ name, description, argument_hint, source }) => ({
+    name,
+    description,
+    source: source === "mcp" ? "mcp" : skills.has(name) ? "skill" : "command",
+    template: "",
+    hints: argument_hint && !skills.has(name) ? ["$ARGUMENTS"] : [],
+  }));
 }

@@ -1,31 +1,31 @@
+// An agent's own commands: its files and its built-ins.
 import { alphabetically } from "../files/alphabet.ts";
 import type { Launch } from "../files/launch.ts";
 import { Scan, type Skipped } from "../files/scan.ts";
 import { firstOfEachName } from "../files/shadowing.ts";
 import type { Entry } from "../kinds/entry.ts";
 import type { Builtin, Kind } from "../kinds/kind.ts";
-import { findKind } from "../kinds/registry.ts";
 import { log } from "../system/log.ts";
-import { worksAfterSlash } from "./formats.ts";
 
-export interface Found {
+export interface CommandList {
   entries: Entry[];
   skipped: Skipped[];
-  /** Discovery reached one of its limits, so entries may be missing. */
-  cut: boolean;
+  /** Where the search reached one of its limits, so that entries may be missing. */
+  cutAt?: string;
 }
 
-/** The agent's own commands, in display order, with those that only the runner can use. */
-export function listKind(kind: Kind, launch: Launch): Found {
+/** In display order, with those that only the runner can use. An agent that has no lister has none. */
+export function nativeCommands(kind: Kind | undefined, launch: Launch): CommandList {
+  if (!kind) return { entries: [], skipped: [] };
   const scan = new Scan();
   try {
     const entries = sortEntries(withBuiltins(kind, kind.discover(launch, scan), scan));
-    return { entries, skipped: scan.skipped, cut: scan.cut };
+    return { entries, skipped: scan.skipped, cutAt: scan.firstCut };
   } catch (error) {
     // The message could quote a user's file, so the log gets only the type.
     log("discovery_failed", { kind: kind.name, error: error instanceof Error ? error.name : typeof error });
     scan.skip(launch.cwd, "broken", `discovery failed: ${String(error)}`);
-    return { entries: [], skipped: scan.skipped, cut: false };
+    return { entries: [], skipped: scan.skipped };
   }
 }
 
@@ -51,12 +51,6 @@ function builtinEntry({ name, description, argument_hint, aliases, interactive }
   return entry;
 }
 
-/** An agent that has no lister has no commands. */
-export function listNative(kindName: string | undefined, launch: Launch): Found {
-  const kind = findKind(kindName);
-  return kind ? listKind(kind, launch) : { entries: [], skipped: [], cut: false };
-}
-
 const SOURCES: readonly Entry["source"][] = ["command", "skill", "plugin", "workspace", "mcp", "reserved", "builtin"];
 const SCOPES: readonly Entry["scope"][] = ["project", "user", undefined];
 
@@ -67,4 +61,22 @@ export function sortEntries(entries: readonly Entry[]): Entry[] {
     groups[SCOPES.indexOf(entry.scope) * SOURCES.length + SOURCES.indexOf(entry.source)]?.push(entry);
   }
   return ([] as Entry[]).concat(...groups.map((group) => group.sort((a, b) => alphabetically(a.name, b.name))));
+}
+
+const RUNNER_SOURCES: ReadonlySet<Entry["source"]> = new Set(["reserved", "workspace", "mcp"]);
+
+function worksAfterSlash({ source, trigger, needs_reload }: Entry): boolean {
+  return !trigger && !needs_reload && !RUNNER_SOURCES.has(source);
+}
+
+/** Keeps what the agent accepts when it is typed after a slash. */
+export function paneSurface(found: CommandList): CommandList {
+  const entries = found.entries.filter(worksAfterSlash);
+  const skipped = found.entries
+    .filter((entry) => !worksAfterSlash(entry))
+    .flatMap(({ name, path, trigger }) => {
+      const detail = trigger ? `it is typed as ${trigger}${name}` : "it is newer than the running agent";
+      return path === undefined ? [] : [{ path, reason: "ignored" as const, detail }];
+    });
+  return { entries, skipped: [...found.skipped, ...skipped], cutAt: found.cutAt };
 }

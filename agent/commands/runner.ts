@@ -1,6 +1,4 @@
 import { messageOf } from "../../shared/errors.ts";
-import { expand } from "../../shared/slash/expand.ts";
-import { canonicalBuiltin } from "../../shared/slash/reserved.ts";
 import type { Launch } from "../files/launch.ts";
 import { Scan } from "../files/scan.ts";
 import { recordShadowed } from "../files/shadowing.ts";
@@ -8,36 +6,36 @@ import type { Entry } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Kind } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
-import type { Settings } from "../system/config.ts";
-import { type Catalogue, newConversation, readCatalogue } from "./catalogue.ts";
-import { askServers } from "./mcp/prompts.ts";
-import { reachablePrompts } from "./mcp/reachable.ts";
-import type { Found } from "./native.ts";
+import { type Catalogue, isHelpEntry, newConversation, readCatalogue } from "./catalogue.ts";
+import type { Offer } from "./mcp/prompts.ts";
+import { reachablePrompts } from "./mcp/prompts.ts";
+import type { CommandList } from "./native.ts";
 import { sortEntries } from "./native.ts";
-import { isWorkspace, type WorkspaceCommand } from "./workspace/discover.ts";
+import { expand, isWorkspace, type WorkspaceCommand } from "./workspace/template.ts";
 
 /** All that slashwire can run, each name as the entry that would answer to it. With no kind, what works in all kinds. */
-export async function listRunner(kind: string | undefined, launch: Launch, settings: Settings): Promise<Found> {
-  const catalogue = readCatalogue(kind, launch, settings);
+export function runnerSurface(
+  kind: string | undefined,
+  launch: Launch,
+  folders: string[],
+  offers: Offer[],
+): CommandList {
+  const catalogue = readCatalogue(kind, launch, folders);
   const kinds = KINDS.filter(({ name }) => kind === undefined || name === kind);
   // Nothing is typed into an agent whose screen slashwire cannot read.
-  if (kinds.length === 0) return { entries: catalogue.entries.filter(isHelp), skipped: [], cut: false };
+  if (kinds.length === 0) return { entries: catalogue.entries.filter(isHelpEntry), skipped: [] };
 
   const scan = new Scan();
   const commands = winners(scan, catalogue).filter((entry) => {
     if (isWorkspace(entry)) return isSafeToType(scan, entry, kinds);
-    return entry.source !== "reserved" || isHelp(entry) || kind === undefined || newConversation(kind, catalogue);
+    return entry.source !== "reserved" || isHelpEntry(entry) || kind === undefined || newConversation(kind, catalogue);
   });
-  const prompts = reachablePrompts(scan, await Promise.all(askServers(settings.mcp_servers)), catalogue.names);
+  const prompts = reachablePrompts(scan, offers, catalogue.names);
   return {
     entries: sortEntries([...commands, ...prompts]),
     skipped: [...catalogue.skipped, ...scan.skipped],
-    cut: catalogue.cut,
+    cutAt: catalogue.cutAt,
   };
-}
-
-export function isHelp({ name, source }: Entry): boolean {
-  return source === "reserved" && canonicalBuiltin(name).canonical === "help";
 }
 
 function winners(scan: Scan, { entries, names }: Catalogue): Entry[] {

@@ -1,8 +1,10 @@
 // Every system call on a user's files. Each notes its path first, so that one that never returns can be named.
+// biome-ignore lint/style/noRestrictedImports: this is the one way in
 import * as fs from "node:fs";
 import { noteReading } from "../system/disk-threads.ts";
 
-export type { Dirent, Stats } from "node:fs";
+export type Dirent = fs.Dirent;
+export type Stats = fs.Stats;
 
 /** A file that turns into a pipe after it was listed must not block the thread. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOCTTY;

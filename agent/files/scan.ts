@@ -69,6 +69,7 @@ export class Scan {
   readonly disabledBuiltins = new Set<string>();
   /** Something was left unread, so commands may be missing. */
   cut = false;
+  firstCut?: string;
   readonly #startedAt = performance.now();
   #elapsed = 0;
   #entries = 0;
@@ -94,6 +95,7 @@ export class Scan {
   cutAt(path: string, detail: string): false {
     if (!this.cut) this.skipped.push({ path, reason: "ignored", detail });
     this.cut = true;
+    this.firstCut ??= path;
     return false;
   }
 

@@ -3,6 +3,7 @@ import WebSocket from "ws";
 import { messageOf } from "../../shared/errors.ts";
 import {
   CLOSE,
+  deadlineOf,
   decodeFrame,
   encodeFrame,
   encodeReply,
@@ -15,13 +16,13 @@ import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import { VERSION } from "../../shared/version.ts";
 import { log } from "../system/log.ts";
 import { describeFailure, isDeadToken, readRefusal } from "./hub-client.ts";
-import { Verdicts } from "./verdicts.ts";
+import { Pending } from "./pending.ts";
 
 /** The host's side of a link. */
 export interface Responder {
   canRun(): boolean;
   /** Never rejects. */
-  respond(request: RequestFrame, confirm: () => Promise<void>): Promise<ReplyFrame>;
+  respond(request: RequestFrame, pending: Pending): Promise<ReplyFrame>;
   /** The hub has taken this host's hello. */
   onWelcome(): void;
 }
@@ -51,7 +52,7 @@ export class Connection {
 
   readonly #socket: WebSocket;
   readonly #responder: Responder;
-  readonly #verdicts = new Verdicts();
+  readonly #pending = new Map<string, Pending>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT.intervalMs);
   #heard = false;
   #ending?: Ending;
@@ -73,7 +74,7 @@ export class Connection {
     this.ended = new Promise((resolve) => {
       socket.on("close", (code) => {
         clearInterval(this.#heartbeat);
-        this.#verdicts.expireAll();
+        for (const pending of this.#pending.values()) pending.cancel();
         resolve(ENDINGS[code] ?? this.#ending ?? { reason: `the socket closed with code ${code}` });
       });
     });
@@ -118,12 +119,13 @@ export class Connection {
   #onFrame(frame: HubFrame): void {
     switch (frame.type) {
       case "request":
-        void this.#responder
-          .respond(frame, () => this.#confirm(frame.id))
-          .then((reply) => this.#send(encodeReply(reply)));
+        void this.#answer(frame);
+        break;
+      case "cancel":
+        this.#pending.get(frame.id)?.cancel();
         break;
       case "verdict":
-        this.#verdicts.deliver(frame.id, frame.verdict);
+        this.#pending.get(frame.id)?.deliver(frame.verdict);
         break;
       case "welcome":
         if (this.welcomedAt === undefined) this.#responder.onWelcome();
@@ -134,15 +136,17 @@ export class Connection {
     }
   }
 
-  #confirm(id: string): Promise<void> {
-    const verdict = this.#verdicts.require(id);
-    if (!this.#send(encodeFrame({ type: "confirm", id }))) this.#verdicts.deliver(id, "expired");
-    return verdict;
+  async #answer(request: RequestFrame): Promise<void> {
+    const { id } = request;
+    const pending = new Pending(deadlineOf(request), () => this.#send(encodeFrame({ type: "confirm", id })));
+    this.#pending.set(id, pending);
+    const reply = await this.#responder.respond(request, pending);
+    this.#pending.delete(id);
+    pending.end();
+    this.#send(encodeReply(reply));
   }
 
-  #send(data: string | Uint8Array): boolean {
-    const isOpen = this.#socket.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket.send(data);
-    return isOpen;
+  #send(data: string | Uint8Array): void {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(data);
   }
 }

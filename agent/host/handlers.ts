@@ -1,19 +1,86 @@
-import { DEFAULT_COMMANDS } from "../../shared/limits.ts";
-import { paneSurface, toListing } from "../commands/formats.ts";
-import { listNative } from "../commands/native.ts";
-import { listRunner } from "../commands/runner.ts";
-import { runHandlers } from "../run/handlers.ts";
-import type { Handlers, Host } from "./handler.ts";
+// What each host route does.
 
-export function createHandlers(host: Host): Handlers {
-  return {
-    async commands({ pane, surface, limit = DEFAULT_COMMANDS }) {
-      const { kind, launch } = await host.panes.find(pane, "list");
-      const found =
-        surface === "runner" ? await listRunner(kind, launch, host.settings()) : paneSurface(listNative(kind, launch));
-      return toListing(pane, kind, found, limit);
-    },
-    panes: async () => ({ panes: await host.panes.list() }),
-    ...runHandlers(host),
-  };
+import { homedir } from "node:os";
+import { isAbsolute, resolve } from "node:path";
+import { ApiError } from "../../shared/errors.ts";
+import { DEFAULT_COMMANDS } from "../../shared/limits.ts";
+import type { PaneSummary } from "../../shared/listing.ts";
+import type { HOST_ROUTES, InputOf, Operation, OutputOf } from "../../shared/routes.ts";
+import { listCommands } from "../commands/list.ts";
+import { realPathOf } from "../panes/agent-process.ts";
+import { HERE } from "../panes/index.ts";
+import type { Pane } from "../panes/pane.ts";
+import { toRunReply } from "../run/result.ts";
+import { type Caller, type HostContext, run } from "../run/run.ts";
+import { GLANCE_MS } from "../system/disk-threads.ts";
+import { GuardedTerminal } from "../typing/terminal.ts";
+
+type Routes = typeof HOST_ROUTES;
+
+/** A handler that has its reply as JSON text already returns that. */
+export type Handlers = {
+  [Op in Operation]: (
+    host: HostContext,
+    input: InputOf<Routes[Op]>,
+    caller: Caller,
+  ) => Promise<OutputOf<Routes[Op]> | string>;
+};
+
+export const HANDLERS: Handlers = {
+  panes: async (host) => ({ panes: await host.panes.list() }),
+
+  async commands(host, { pane, surface = "pane", limit = DEFAULT_COMMANDS, mcp }, caller) {
+    const { id, kind, launch } = await host.panes.find(pane, "list");
+    const query = { pane: id, shownAs: pane, kind, launch, surface, limit };
+    if (surface === "pane") return listCommands("json", query, caller);
+
+    const settings = host.settings();
+    const isMcpPending = mcp === "false" && Object.keys(settings.mcp_servers).length > 0;
+    const asked = isMcpPending ? { ...settings, mcp_servers: {} } : settings;
+    return listCommands("json", { ...query, settings: asked, isMcpPending }, caller);
+  },
+
+  /** Where no one agent is meant, it lists what works with every kind. */
+  async openCodeCommands(host, { pane, directory }, caller) {
+    const folder = pane === undefined && directory !== undefined ? await realFolder(directory, caller) : undefined;
+    const meant = pane === undefined ? await paneIn(host, folder) : await host.panes.find(pane, "list");
+    const launch = meant?.launch ?? { cwd: folder ?? homedir(), args: [], env: {} };
+    const query = { pane: meant?.id ?? `for ${caller.device}`, kind: meant?.kind, launch, settings: host.settings() };
+    return listCommands("openCode", { ...query, surface: "runner" }, caller);
+  },
+
+  screen: async (host, { pane }) => (await new GuardedTerminal(await host.panes.find(pane, "run")).look()).reply,
+
+  runCommand: async (host, request, caller) =>
+    toRunReply(request.pane, await run(host, { action: "command", ...request }, caller)),
+
+  sendPrompt: async (host, request, caller) =>
+    toRunReply(request.pane, await run(host, { action: "prompt", ...request }, caller)),
+
+  async pressKey(host, request, caller) {
+    const { text, status, revision, replayed } = await run(host, { action: "key", ...request }, caller);
+    return { text, status: status ?? "unknown", revision: revision ?? "", replayed };
+  },
+};
+
+/** A device's folders share one queue, so that naming many stalled ones blocks one thread. */
+function realFolder(directory: string, caller: Caller): Promise<string> {
+  if (!isAbsolute(directory) || directory.includes("\0")) {
+    throw new ApiError("bad_request", "directory: expected an absolute path");
+  }
+  return realPathOf({ queue: `folder for ${caller.device}`, requester: caller }, resolve(directory));
+}
+
+/** A pane that can stand for all those in `folder`, or on the machine: they share one kind and one folder. */
+async function paneIn(host: HostContext, folder: string | undefined): Promise<Pane | undefined> {
+  const isInFolder = async ({ pane, cwd }: PaneSummary): Promise<boolean> =>
+    folder === undefined ||
+    folder === (await realPathOf({ queue: `folder of ${pane}`, patienceMs: GLANCE_MS }, cwd).catch(() => cwd));
+  const panes = await host.panes.list();
+  const matches = await Promise.all(panes.map(isInFolder));
+  const all = panes.filter((_, index) => matches[index]);
+  const real = all.filter(({ pane }) => pane !== HERE);
+  const [first, ...others] = real.length > 0 ? real : all;
+  const areAlike = others.every(({ agent_kind, cwd }) => agent_kind === first?.agent_kind && cwd === first.cwd);
+  return first && areAlike ? host.panes.find(first.pane, "list") : undefined;
 }

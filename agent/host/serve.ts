@@ -1,10 +1,13 @@
 import { type FSWatcher, unwatchFile, watch, watchFile } from "node:fs";
+import { PerformanceObserver } from "node:perf_hooks";
+import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { messageOf } from "../../shared/errors.ts";
+import type { HostContext } from "../run/run.ts";
 import type { Enrolment } from "../system/config.ts";
+import { startDiskThread } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
 import { offMarkerPlaces } from "../system/off-marker.ts";
 import { statePath } from "../system/state.ts";
-import type { Host } from "./handler.ts";
 import { Link } from "./link.ts";
 import { responder } from "./respond.ts";
 
@@ -12,11 +15,12 @@ const POLL_MS = 5_000;
 
 /** Answers the hub until `stop` fires, or until the hub turns this host away: then it resolves with the reason. */
 export async function serve(
-  host: Host,
+  host: HostContext,
   { url, name, host_token }: Enrolment,
   stop: AbortSignal,
   onOnline?: () => void,
 ): Promise<string | undefined> {
+  startDiskThread();
   let canRun = allowsRunning(host);
   const link = new Link(
     { url, token: host_token },
@@ -68,11 +72,28 @@ function watchSettings(onChange: () => void): () => void {
   };
 }
 
-function allowsRunning(host: Host): boolean {
+function allowsRunning(host: HostContext): boolean {
   try {
     return host.settings().allow_run;
   } catch (error) {
     log("config_unreadable", { reason: messageOf(error) });
     return false;
   }
+}
+
+/** Room for the garbage of a large listing. Any less, and collecting it slows requests down. */
+const YOUNG_GENERATION_BYTES = 8 * 1024 * 1024;
+
+/** Under steady load V8 would fill 40 MB more with garbage, on a machine that has other work to do. */
+export function keepHeapSmall(): void {
+  setFlagsFromString("--heap-growing-percent=30");
+  // A running process cannot set the young generation's maximum, but it can pause its growth.
+  let isPaused = false;
+  new PerformanceObserver(() => {
+    const size = getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")?.space_size ?? 0;
+    const isFull = size >= YOUNG_GENERATION_BYTES;
+    if (isFull === isPaused) return;
+    isPaused = isFull;
+    setFlagsFromString(`--semi-space-growth-factor=${isPaused ? 1 : 2}`);
+  }).observe({ type: "gc" });
 }

@@ -4,6 +4,20 @@ import type { Command } from "../../shared/listing.ts";
 export interface Entry extends Command {
   /** The file behind it. */
   path?: string;
+  /** The text that its arguments are filled into, where that is not simply its file. */
+  template?: string;
+  /** A workspace command's. `help` shows them, and nothing enforces them. */
+  allowedTools?: string[];
+}
+
+/** An entry that is about to be typed, with all that typing needs from the disk. */
+export interface Runnable extends Entry {
+  /** What the agent's popup calls it, if not by its name. */
+  popupTitle?: string;
+  /** The agent may not have its file as it is now. An edited one would run with its old text. */
+  isStale?: boolean;
+  /** A file has taken over the built-in that would reload it. */
+  isReloadShadowed?: boolean;
 }
 
 /** Part of the program itself. Codex's bundled skills are listed as built-ins too, but are typed like any skill. */

@@ -9,6 +9,8 @@ export const DEFAULT_KIND = "claude";
 /** All that slashwire knows about one coding agent. */
 export interface Kind {
   name: string;
+  /** What people call it. */
+  title: string;
   program: Program;
   /** The environment variables that steer its discovery. No others are kept from a pane. */
   variables: readonly string[];

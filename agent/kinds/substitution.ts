@@ -1,6 +1,3 @@
-// Claude Code and OpenCode fill a command's arguments into its template, and then run each !`command` in the result.
-import { readText } from "../files/read.ts";
-import { Scan } from "../files/scan.ts";
 import type { Entry } from "./entry.ts";
 
 /** Quotes are dropped from single arguments, so they do not keep the two characters apart. */
@@ -10,13 +7,13 @@ const PLACEHOLDER_IN_SHELL = /!`[^`]*\$(ARGUMENTS|\d)|```![^`]*\$(ARGUMENTS|\d)|
 const ADJOINING_BACKTICK = /\$(ARGUMENTS|\d+)[`$]/;
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _.,:/@=+~^%#-]*$/u;
 
-export function substitutionHazard({ path }: Entry, args: string): string | undefined {
+export function substitutionHazard({ template: body = "" }: Entry, args: string): string | undefined {
   if (SUBSTITUTION.test(args)) return "The agent would run !`…` in the arguments in a shell. Remove the !.";
   if (PLAIN_WORDS.test(args)) return undefined;
 
   // Placeholders are filled in several passes, so one that arrives in an argument counts too.
   const smuggled = args.includes("$ARGUMENTS") ? args : "";
-  const template = `${(path && readText(new Scan(), path)) ?? ""}\n${smuggled}`;
+  const template = `${body}\n${smuggled}`;
   if (PLACEHOLDER_IN_SHELL.test(template) || (ADJOINING_BACKTICK.test(template) && /!["']?(\s|$)/.test(args))) {
     return "This command's template would hand these arguments to a shell. Use only letters, digits and _.,:/@=+~^%#-";
   }

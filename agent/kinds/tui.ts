@@ -1,15 +1,13 @@
 import type { Reading, Screen } from "../screen/reading.ts";
 import type { Row } from "../screen/rows.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry, Runnable } from "./entry.ts";
 
-export type Submission = { type: "command"; entry: Entry; args: string } | { type: "prompt"; text: string };
+export type Submission = { type: "command"; entry: Runnable; args: string } | { type: "prompt"; text: string };
 
 /** How one command is typed. */
 export interface TypingRules {
   /** The agent shows whether it knows the name, so nothing more is typed until it does. */
   confirmsName: boolean;
-  /** What the popup calls it, if not by its name. */
-  popupTitle?: string;
   /** Without arguments it runs from the popup, which a space would close. */
   runsFromPopup?: boolean;
   /** With arguments it would go to the model as prose. */
@@ -21,11 +19,13 @@ export interface TypingRules {
 /** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
 export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
 
-/** All that delivery needs to know about one agent's terminal interface. */
+/** All that typing needs to know about one agent's terminal interface. */
 export interface Tui {
   /** Goes by position and style, which text in the transcript cannot imitate. */
   read(rows: Row[], screen: Screen): Reading;
   rulesFor(entry: Entry): TypingRules;
+  /** It may read the disk, so it is called on a disk thread. */
+  popupTitleOf?(entry: Entry): string | undefined;
   /** Why this agent would take the text for more than text, if it would. */
   hazardIn?(submission: Submission): string | undefined;
   /** Matches what the composer shows in place of a long paste. White space has been removed. */

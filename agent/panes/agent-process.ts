@@ -1,13 +1,17 @@
 // Finds the coding agent in the foreground of a terminal.
-
+import { resolve } from "node:path";
+import { realPath } from "../files/disk.ts";
 import { keptVariables } from "../kinds/registry.ts";
+import { diskTask, GLANCE_MS } from "../system/disk-threads.ts";
 import type { ProcessDetails, ProcessReader, ProcessStatus, ProcessTree } from "../system/processes/process.ts";
 import type { Environment } from "../system/programs.ts";
 import { runProgram } from "../system/programs.ts";
-import { type Invocation, modeOf, placeOf, recognise } from "./invocation.ts";
+import { type Invocation, modeOf, placeOf, recognise, scriptIndex } from "./invocation.ts";
 import type { Pane } from "./pane.ts";
 
 const TERMINAL = /^\/dev\/(pts\/|tty)/;
+
+export const realPathOf = diskTask("realPath", realPath);
 
 export interface AgentProcess extends Pick<Pane, "instance" | "kind" | "launch"> {
   status: ProcessStatus;
@@ -23,9 +27,9 @@ interface Match {
 
 /** `root` is the terminal's first process, usually a shell. */
 export async function findAgent(tree: ProcessTree, root: number, host: Environment): Promise<AgentProcess | undefined> {
-  const outermost = firstMatch(tree, [root], tree.status(root)?.foregroundGroup);
+  const outermost = await firstMatch(tree, [root], tree.status(root)?.foregroundGroup);
   if (!outermost) return undefined;
-  const match = behindLaunchers(tree, outermost);
+  const match = await behindLaunchers(tree, outermost);
   const { status, details, invocation } = match;
   const kind = invocation.kind.name;
   const env = keptVariables(kind, details.environment());
@@ -48,21 +52,32 @@ export async function isListening(
 }
 
 /** Searches from the top down, so that whatever an agent has started is never taken for the agent. */
-function firstMatch(tree: ProcessTree, pids: number[], group: number | undefined): Match | undefined {
+async function firstMatch(tree: ProcessTree, pids: number[], group: number | undefined): Promise<Match | undefined> {
   const queue = new Set(pids);
   for (const pid of queue) {
     const status = tree.status(pid);
     const details = status && status.group === group ? tree.details(pid) : undefined;
-    const invocation = details && recognise(details);
+    const invocation = details && (recognise(details) ?? (await recogniseBehindLink(pid, details)));
     if (status && details && invocation) return { status, details, invocation };
     for (const child of tree.children(pid)) queue.add(child);
   }
   return undefined;
 }
 
-function behindLaunchers(tree: ProcessTree, outer: Match): Match {
+/** A script may be a link of any name to an agent's. */
+async function recogniseBehindLink(pid: number, details: ProcessDetails): Promise<Invocation | undefined> {
+  const { argv, cwd } = details;
+  const at = scriptIndex(argv) ?? -1;
+  const script = argv[at];
+  if (!script) return undefined;
+  const disk = { queue: `process ${pid}`, patienceMs: GLANCE_MS };
+  const target = await realPathOf(disk, resolve(cwd, script)).catch(() => script);
+  return recognise({ ...details, argv: argv.with(at, target) });
+}
+
+async function behindLaunchers(tree: ProcessTree, outer: Match): Promise<Match> {
   const { pid, group } = outer.status;
-  const inner = outer.invocation.script ? firstMatch(tree, tree.children(pid), group) : undefined;
+  const inner = outer.invocation.script ? await firstMatch(tree, tree.children(pid), group) : undefined;
   const launched = inner?.invocation.kind === outer.invocation.kind && inner.details.output === outer.details.output;
   return launched ? behindLaunchers(tree, inner) : outer;
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../shared/errors.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
-import { keptVariables } from "../kinds/registry.ts";
+import { findKind, keptVariables } from "../kinds/registry.ts";
 import { log } from "../system/log.ts";
 import type { Environment } from "../system/programs.ts";
 import { herdr } from "./herdr/index.ts";
@@ -32,7 +32,8 @@ export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
 
     async list() {
       const lists = MULTIPLEXERS.flatMap(({ name, sessions }) => sessions(machine).map((each) => panesOf(name, each)));
-      return [...(await Promise.all(lists)).flat(), ...(here ? [hereSummary(here)] : [])];
+      const panes = [...(await Promise.all(lists)).flat(), ...(here ? [hereSummary(here)] : [])];
+      return panes.map((pane) => ({ ...pane, agent_name: findKind(pane.agent_kind)?.title }));
     },
   };
 }

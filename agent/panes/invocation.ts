@@ -1,6 +1,5 @@
 // What a command line says about the program that it started.
 
-import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Launch } from "../files/launch.ts";
 import { beforeDashes } from "../files/launch.ts";
@@ -24,20 +23,22 @@ export interface Invocation {
 /** `unsure` leaves it to the terminal's mode to tell. */
 export type Mode = "interactive" | "headless" | "unsure";
 
+/** Where an interpreter's script stands in `argv`. */
+export function scriptIndex(argv: string[]): number | undefined {
+  if (!INTERPRETER.test(basename(argv[0] ?? ""))) return undefined;
+  const isScript = (word: string, at: number): boolean =>
+    at > 0 && !word.startsWith("-") && !INTERPRETER_OPTION_WITH_VALUE.test(`${argv[at - 1]}`);
+  return argv.findIndex(isScript);
+}
+
 /** Only the program and an interpreter's script count, so `vim claude` is no agent. */
-export function recognise({
-  argv: [name = "", ...rest],
-  executable,
-  cwd,
-}: Pick<ProcessDetails, "argv" | "executable" | "cwd">): Invocation | undefined {
-  if (INTERPRETER.test(basename(name))) {
-    const at = rest.findIndex(
-      (word, i) => !word.startsWith("-") && !INTERPRETER_OPTION_WITH_VALUE.test(`${rest[i - 1]}`),
-    );
-    const script = rest[at];
-    const kind = script && (kindAt(script) ?? kindAt(linkTarget(resolve(cwd, script))));
-    return kind ? { kind, args: rest.slice(at + 1), script: true } : undefined;
+export function recognise({ argv, executable }: Pick<ProcessDetails, "argv" | "executable">): Invocation | undefined {
+  const at = scriptIndex(argv);
+  if (at !== undefined) {
+    const kind = kindAt(argv[at] ?? "");
+    return kind && { kind, args: argv.slice(at + 1), script: true };
   }
+  const [name = "", ...rest] = argv;
   const kind = kindAt(name) ?? kindAt(executable);
   // After a title, `ps` on macOS can show variables where the arguments were.
   const retitled = INTERPRETER.test(basename(executable)) && rest.every((word) => /^(\w+=|$)/.test(word));
@@ -72,12 +73,4 @@ export function placeOf({ kind, args = [] }: Invocation, cwd: string): Pick<Laun
 
 function kindAt(path: string): Kind | undefined {
   return KINDS.find(({ program }) => program.path.test(path));
-}
-
-function linkTarget(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }

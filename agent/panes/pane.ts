@@ -3,13 +3,18 @@ import type { Key } from "../../shared/running.ts";
 import type { Launch } from "../files/launch.ts";
 import type { Screen } from "../screen/reading.ts";
 
-/** All that delivery needs from a multiplexer. A method that throws an ApiError has sent nothing. */
+export type TerminalKey = Key | "backspace";
+
+/**
+ * All that typing needs from a multiplexer. A method that throws an ApiError has sent nothing.
+ * `lastCheck` is called with no wait between it and the write, and may throw.
+ */
 export interface Terminal {
   /** Throws `agent_gone` unless the pane's agent process is still the same, in the foreground and not suspended. */
   read(): Promise<Screen>;
   /** One bracketed paste, with no Enter. */
-  paste(text: string): Promise<void>;
-  press(key: Key | "backspace", times?: number): Promise<void>;
+  paste(text: string, lastCheck?: () => void): Promise<void>;
+  press(key: TerminalKey, times?: number, lastCheck?: () => void): Promise<void>;
 }
 
 /** A terminal in which a coding agent runs. */

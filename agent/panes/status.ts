@@ -7,8 +7,8 @@ export function statusOf(kind: string, screen: Screen): PaneStatus {
   return statusFrom(readingOf(kind, screen));
 }
 
-export function readingOf(kind: string, screen: Screen): Reading {
-  return findKind(kind)?.tui.read(parseRows(screen.ansi), screen) ?? { state: "unrecognized" };
+export function readingOf(kind: string, screen: Screen, rows = parseRows(screen.ansi)): Reading {
+  return findKind(kind)?.tui.read(rows, screen) ?? { state: "unrecognized" };
 }
 
 export function statusFrom(reading: Reading): PaneStatus {

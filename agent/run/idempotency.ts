@@ -1,23 +1,25 @@
 // One small file for each Idempotency-Key under which something was typed.
+
 import { createHmac } from "node:crypto";
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { ApiError, ERROR_STATUS, type ErrorCode, messageOf } from "../../shared/errors.ts";
+import { ApiError, messageOf } from "../../shared/errors.ts";
+import { ErrorBody } from "../../shared/routes.ts";
 import { log } from "../system/log.ts";
 import { formatVersion, readJsonFile, statePath, writeJsonFile } from "../system/state.ts";
-import { type Outcome, Receipt } from "./outcome.ts";
+import { type RunResult, StoredResult } from "./result.ts";
 
 export const KEY_LIFETIME_MS = 24 * 60 * 60_000;
 export const MAX_KEYS_PER_DEVICE = 5_000;
 
-const Failure = z.object({ error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]), detail: z.string() });
+const Failure = z.pick(ErrorBody, { error: true, detail: true });
 
-/** With neither a receipt nor a failure, the host stopped while typing. */
+/** With neither a result nor a failure, the host stopped while typing. */
 const KeyFile = z.object({
   format: formatVersion(1),
   request: z.string(),
-  receipt: z.optional(Receipt),
+  receipt: z.optional(StoredResult),
   failure: z.optional(Failure),
 });
 
@@ -33,6 +35,8 @@ export class KeyRecord {
   readonly path: string;
   readonly #device: string;
   readonly #request: string;
+  wasReplayed?: true;
+  #hasBegun = false;
 
   constructor(device: string, key: string, request: unknown) {
     this.#device = digest(device, "device").slice(0, 16);
@@ -41,15 +45,16 @@ export class KeyRecord {
     this.#request = digest(key, JSON.stringify(request));
   }
 
-  /** How the first request with this key ended. Undefined if there was none, or if it typed nothing. */
-  first(): Outcome | ApiError | undefined {
+  /** Ends as the first request with this key did. Undefined if there was none, or if it typed nothing. */
+  replay(): RunResult | undefined {
     const file = readJsonFile(this.path, KeyFile);
     if (!file) return undefined;
     if (file.request !== this.#request) {
       throw new ApiError("idempotency_conflict", "This Idempotency-Key belongs to another request. Use a new key.");
     }
+    this.wasReplayed = true;
     if (file.receipt) return { ...file.receipt, text: "", replayed: true };
-    return ApiError.fromBody({ ...(file.failure ?? INTERRUPTED), may_have_typed: true });
+    throw ApiError.fromBody({ ...(file.failure ?? INTERRUPTED), may_have_typed: true });
   }
 
   /** Returns once the record would survive a power cut. */
@@ -59,6 +64,7 @@ export class KeyRecord {
     if (liveRecords(folder).filter((name) => name.startsWith(this.#device)).length >= MAX_KEYS_PER_DEVICE) {
       throw new ApiError("rate_limited", `This device has used ${MAX_KEYS_PER_DEVICE} keys in a day. Try again later.`);
     }
+    this.#hasBegun = true;
     this.#write({});
     const descriptor = openSync(folder, "r");
     try {
@@ -69,11 +75,12 @@ export class KeyRecord {
   }
 
   /** Frees the key if nothing was typed. Never throws: an unfinished record errs on the safe side. */
-  end(result: Outcome | ApiError): void {
+  end(result: RunResult | ApiError): void {
+    if (this.wasReplayed) return;
     try {
-      if (!(result instanceof ApiError)) this.#write({ receipt: Receipt.parse(result) });
+      if (!(result instanceof ApiError)) this.#write({ receipt: StoredResult.parse(result) });
       else if (result.extras.may_have_typed) this.#write({ failure: Failure.parse(result.body) });
-      else rmSync(this.path, { force: true });
+      else if (this.#hasBegun) rmSync(this.path, { force: true });
     } catch (error) {
       log("outcome_not_recorded", { reason: messageOf(error) });
     }

@@ -8,6 +8,8 @@ import { log } from "./log.ts";
 
 /** Two searches that run to their limit still end sooner, and the refusal still beats a listing's deadline. */
 export const STALL_MS = 6_500;
+/** For a read that a request can do without. */
+export const GLANCE_MS = 500;
 /** Others wait this long for a busy thread before they get one of their own. */
 const SLOW_MS = 100;
 /** Each takes about 8 MB, and a blocked one cannot be stopped. */
@@ -59,7 +61,7 @@ let usesThreads = true;
 /** Makes a synchronous reader asynchronous. Its module must be imported by agent/disk-thread.ts. */
 export function diskTask<Args extends unknown[], Result>(
   name: string,
-  task: (...args: Args) => Result,
+  task: (...args: Args) => Result | Promise<Result>,
 ): (options: DiskOptions, ...args: Args) => Promise<Result> {
   tasks.set(name, task as never);
   return async (options, ...args) => (usesThreads ? (scheduler.run(options, { name, args }) as Result) : task(...args));
@@ -87,9 +89,9 @@ export function noteReading(path: string): void {
 
 export function serveDiskTasks(): void {
   currentPath = workerData;
-  parentPort?.on("message", ({ name, args }: Call) => {
+  parentPort?.on("message", async ({ name, args }: Call) => {
     try {
-      parentPort?.postMessage({ value: tasks.get(name)?.(...(args as never[])) } satisfies Answer);
+      parentPort?.postMessage({ value: await tasks.get(name)?.(...(args as never[])) } satisfies Answer);
     } catch (error) {
       parentPort?.postMessage((error instanceof ApiError ? { refusal: error.body } : { error }) satisfies Answer);
     }

@@ -15,14 +15,16 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
   const folder = statePath("locks");
   const subject = createHash("sha256").update(name).digest("hex");
   const claim = join(folder, `${subject}.${process.pid}`);
-  const withdraw = (): void => rmSync(claim, { force: true });
+  const withdraw = (): void => unlessFolderFails(() => rmSync(claim, { force: true }));
+  const file = (): void => writeFileSync(claim, "", { mode: 0o600 });
   const isRival = (other: string): boolean => other !== claim && other.startsWith(join(folder, subject));
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   while (!signal.aborted) {
-    writeFileSync(claim, "", { mode: 0o600 });
+    file();
     if (!liveClaims(folder).some(isRival)) {
-      const renewal = setInterval(() => renew(claim), CLAIM_LIFETIME_MS / 5).unref();
+      // Written anew, since another process may have swept it away while this machine slept.
+      const renewal = setInterval(() => unlessFolderFails(file), CLAIM_LIFETIME_MS / 5).unref();
       return () => {
         clearInterval(renewal);
         withdraw();
@@ -34,12 +36,11 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
   return undefined;
 }
 
-/** Writes it anew, since another process may have swept it away while this machine slept. */
-function renew(claim: string): void {
+function unlessFolderFails(change: () => void): void {
   try {
-    writeFileSync(claim, "", { mode: 0o600 });
+    change();
   } catch {
-    // The state folder is gone, and with it whatever the lock guards.
+    // The state folder is gone or read-only, so nobody else can take the lock either.
   }
 }
 

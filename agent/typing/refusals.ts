@@ -16,7 +16,7 @@ export function requireKind(pane: Pane): Kind {
 }
 
 /** Undefined for an empty composer whose agent is idle, or will queue what it is given. */
-export function refusalFor(reading: Reading, isQueued: boolean): ApiError | undefined {
+export function refusalFor(reading: Reading, mayQueue: boolean): ApiError | undefined {
   switch (reading.state) {
     case "dialog":
       return new ApiError("dialog_open", "A menu or an approval is open. Answer it, or close it with Esc.");
@@ -28,7 +28,7 @@ export function refusalFor(reading: Reading, isQueued: boolean): ApiError | unde
       if (hasDraft(reading)) {
         return new ApiError("draft_present", "Someone has a draft in the agent's prompt. Send or clear it first.");
       }
-      return reading.busy && !isQueued ? busyRefusal() : undefined;
+      return reading.busy && !mayQueue ? busyRefusal() : undefined;
   }
 }
 

@@ -1,13 +1,11 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
-import type { Entry } from "../kinds/entry.ts";
+import type { Entry, Runnable } from "../kinds/entry.ts";
 import type { Tui } from "../kinds/tui.ts";
-import type { Pane } from "../panes/pane.ts";
 import { beginsWith, type Echo, findEcho, isLong, shownIn } from "../screen/echo.ts";
 import type { Composer, Reading } from "../screen/reading.ts";
-import type { Keyboard } from "./keyboard.ts";
 import { busyRefusal, refusalFor } from "./refusals.ts";
-import { look, watch } from "./view.ts";
+import type { Guard, GuardedTerminal } from "./terminal.ts";
 
 /** How long an agent on a loaded machine may take to show what it was sent. */
 const ECHO_MS = 10_000;
@@ -18,34 +16,31 @@ const BACKSPACES_PER_LOOK = 20;
 
 /** Writes one message into an empty composer, and checks the screen after every step. */
 export class Typist {
-  readonly #pane: Pane;
+  readonly #terminal: GuardedTerminal;
   readonly #tui: Tui;
-  readonly #keyboard: Keyboard;
   readonly #deadline: number;
   #pastes: string[] = [];
   /** The spaces in front of our text, at the last look. */
   #indent = 0;
 
-  constructor(pane: Pane, tui: Tui, keyboard: Keyboard, deadline: number) {
-    this.#pane = pane;
+  constructor(terminal: GuardedTerminal, tui: Tui, deadline: number) {
+    this.#terminal = terminal;
     this.#tui = tui;
-    this.#keyboard = keyboard;
     this.#deadline = deadline;
   }
 
   /** False if the agent does not know the name. The composer is then empty again. */
-  async writeName(entry: Entry, patienceMs = RECOGNITION_MS): Promise<boolean> {
+  async writeName(entry: Runnable, patienceMs = RECOGNITION_MS): Promise<boolean> {
     const name = `${entry.trigger ?? "/"}${entry.name}`;
     await this.#write(name);
     // A stray space shows only now, and some agents would take what follows it for prose.
     const indent = this.#indent;
     if (indent > 0 && (await this.#erase(indent))) await this.#write(name);
     if (this.#indent > 0) throw await this.#giveUp(new ApiError("draft_present", "The agent's prompt holds spaces."));
-    const { confirmsName, popupTitle = entry.name } = this.#tui.rulesFor(entry);
-    if (!confirmsName) return true;
+    if (!this.#tui.rulesFor(entry).confirmsName) return true;
 
     const knows = ({ popup, recognized }: Composer): boolean =>
-      recognized === entry.name || isLabelOf(popup, popupTitle);
+      recognized === entry.name || isLabelOf(popup, entry.popupTitle ?? entry.name);
     if (knows(await this.#expectOurs(patienceMs, knows))) return true;
     if (await this.#erase()) return false;
     throw await this.#giveUp(new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`));
@@ -66,19 +61,22 @@ export class Typist {
   }
 
   /** Presses Enter once, and waits for the agent to take the text. */
-  async submit(isQueued: boolean): Promise<void> {
+  async submit(mayQueue: boolean): Promise<void> {
     if (this.#tui.enterDelayMs) await pause(this.#tui.enterDelayMs);
     const lastWord = lastWordOf(this.#pastes.join("")).replace(/^\//, "");
     const keepsText = ({ popup }: Composer): boolean => popup === undefined || popup === lastWord;
-    const composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
-    if (!keepsText(composer)) {
-      throw await this.#giveUp(new ApiError("pane_not_ready", "Enter would have picked from the agent's popup."));
-    }
-    if (composer.busy && !isQueued) throw await this.#giveUp(busyRefusal());
-    await this.#requireTime();
+    const isReady: Guard = ({ reading }) =>
+      reading.state === "composer" && this.#isOurs(reading) && keepsText(reading) && (mayQueue || !reading.busy);
+    do {
+      const composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
+      if (!keepsText(composer)) {
+        throw await this.#giveUp(new ApiError("pane_not_ready", "Enter would have picked from the agent's popup."));
+      }
+      if (composer.busy && !mayQueue) throw await this.#giveUp(busyRefusal());
+      await this.#requireTime();
+    } while (!(await this.#terminal.press("enter", isReady)));
 
-    await this.#keyboard.press("enter");
-    const { reading } = await watch(this.#pane, ECHO_MS, (view) => !this.#isUnsent(view.reading));
+    const { reading } = await this.#terminal.watch(ECHO_MS, (view) => !this.#isUnsent(view.reading));
     if (this.#isUnsent(reading)) {
       // An agent that was only stuck takes the Enter before the backspaces, so an empty composer proves nothing.
       await this.#erase();
@@ -100,7 +98,10 @@ export class Typist {
   }
 
   async #paste(text: string): Promise<void> {
-    await this.#keyboard.paste(text);
+    while (!(await this.#terminal.paste(text, ({ reading }) => this.#isOurs(reading)))) {
+      await this.#expectOurs(ECHO_MS);
+      await this.#requireTime();
+    }
     this.#pastes.push(text);
     const { lines } = await this.#expectOurs(ECHO_MS);
     this.#indent = lines[0]?.search(/\S/) ?? 0;
@@ -110,7 +111,7 @@ export class Typist {
   /** Waits for a composer that holds our text alone and `isReady`. Throws unless it ends up with the text at least. */
   async #expectOurs(limitMs: number, isReady = (_: Composer): boolean => true): Promise<Composer> {
     const patienceMs = Math.min(limitMs, this.#deadline - Date.now());
-    const { reading } = await watch(this.#pane, patienceMs, ({ reading }) =>
+    const { reading } = await this.#terminal.watch(patienceMs, ({ reading }) =>
       reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized",
     );
     if (reading.state === "composer" && this.#isOurs(reading)) return reading;
@@ -142,6 +143,7 @@ export class Typist {
   }
 
   async #giveUp({ code, message }: ApiError): Promise<ApiError> {
+    if (!this.#terminal.hasTyped) return new ApiError(code, message);
     const isErased = await this.#erase();
     return new ApiError(
       code,
@@ -151,7 +153,7 @@ export class Typist {
 
   /** Backspaces over our text, if nobody has typed after or into it. Whatever stands before it is kept. */
   async #erase(indent = 0): Promise<boolean> {
-    const echo = this.#echoIn((await look(this.#pane)).reading);
+    const echo = this.#echoIn((await this.#terminal.look()).reading);
     if (!echo) return false;
 
     // Agents differ in how much one backspace removes. Next to a draft, too few are better than too many.
@@ -159,14 +161,14 @@ export class Typist {
       ? echo.folds + Array.from(new Intl.Segmenter().segment(echo.literal)).length
       : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length + indent + 1;
     const isErased = (now: Reading): boolean => now.state === "composer" && shownIn(now) === echo.before;
+    const hasMore: Guard = ({ reading }) => reading.state === "composer" && !isErased(reading);
     const deadline = Date.now() + ERASE_MS;
     for (let left = presses; left > 0; left -= BACKSPACES_PER_LOOK) {
-      await this.#keyboard.press("backspace", Math.min(left, BACKSPACES_PER_LOOK));
-      const { reading: now } = await look(this.#pane);
-      if (now.state !== "composer" || isErased(now) || Date.now() > deadline) break;
+      const isPressed = await this.#terminal.press("backspace", hasMore, Math.min(left, BACKSPACES_PER_LOOK));
+      if (!isPressed || Date.now() > deadline) break;
     }
     this.#pastes = [];
-    return isErased((await watch(this.#pane, ERASE_MS, (view) => isErased(view.reading))).reading);
+    return isErased((await this.#terminal.watch(ERASE_MS, (view) => isErased(view.reading))).reading);
   }
 }
 

@@ -1,8 +1,7 @@
 // From the disk to the reply's JSON, in this process.
 
-import { toListing } from "../../agent/commands/formats.ts";
-import { listNative } from "../../agent/commands/native.ts";
 import { tempFolder } from "../support/files.ts";
+import { listNative, toListing } from "../support/listing.ts";
 import { reportRatio } from "./report.ts";
 import { medians } from "./timing.ts";
 import { KINDS, SIZES, writeTree } from "./trees.ts";

@@ -65,7 +65,7 @@ export async function running(onEnd) {
   const { root, env, launch, names, call } = await openDesk(onEnd);
   const [name] = names;
   const { resolve } = await medians({
-    resolve: () => readCatalogue("claude", launch, { command_folders: [] }, name).names.matching(name),
+    resolve: () => readCatalogue("claude", launch, [], name).names.matching(name),
   });
   report("resolving a name among 250 files", resolve, " ms", { atMost: 5 });
 

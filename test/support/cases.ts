@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listNative } from "../../agent/commands/native.ts";
 import { writeFiles } from "./files.ts";
+import { listNative } from "./listing.ts";
 
 export const readCases = (kind) =>
   JSON.parse(readFileSync(new URL(`../cases/${kind}.json`, import.meta.url), "utf8")).cases;

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Link, retryDelay } from "../../agent/host/link.ts";
-import { Verdicts } from "../../agent/host/verdicts.ts";
+import { Pending } from "../../agent/host/pending.ts";
 import { VERDICT_WINDOW_MS } from "../../shared/frames.ts";
 
 afterEach(() => {
@@ -41,22 +41,22 @@ describe("retrying", () => {
 describe("a verdict", () => {
   function outcome(meanwhile) {
     vi.useFakeTimers();
-    const verdicts = new Verdicts();
-    const required = verdicts.require("id").then(
+    const pending = new Pending(30_000, () => {});
+    const required = pending.confirm().then(
       () => "typed",
       ({ code }) => code,
     );
-    meanwhile(verdicts);
-    verdicts.deliver("id", "proceed");
+    meanwhile(pending);
+    pending.deliver("proceed");
     return required;
   }
 
   test.for([
     ["that comes promptly", "typed", () => {}],
-    ["for a revoked device", "unauthorized", (verdicts) => verdicts.deliver("id", "revoked")],
+    ["for a revoked device", "unauthorized", (pending) => pending.deliver("revoked")],
     ["held up on the link", "deadline", () => vi.advanceTimersByTime(VERDICT_WINDOW_MS)],
     ["read after the machine slept", "deadline", () => vi.setSystemTime(Date.now() + 60_000)],
-    ["whose link has gone", "deadline", (verdicts) => verdicts.expireAll()],
+    ["whose link has gone", "deadline", (pending) => pending.cancel()],
   ])("%s ends as: %s", async ([, expected, meanwhile]) => {
     expect(await outcome(meanwhile)).toBe(expected);
   });

@@ -97,7 +97,7 @@ export class Hub extends DurableObject<Env> {
     if (!socket)
       throw new ApiError("host_offline", `${host.name} is offline. Wake it, or run \`slashwire doctor\` there.`);
 
-    const reply = socket.inFlight.wait(id, device.id, deadlineOf(route));
+    const reply = socket.inFlight.wait(id, device.id, deadlineOf({ operation, input }));
     this.#sockets.send(socket, {
       type: "request",
       id,

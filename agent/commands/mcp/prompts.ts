@@ -1,9 +1,13 @@
 // MCP prompts, from the servers in the host's own configuration.
 import type { Prompt, PromptMessage } from "@modelcontextprotocol/client";
 import { ApiError, messageOf } from "../../../shared/errors.ts";
+import { canonicalKey } from "../../../shared/slash/line.ts";
+import type { Scan } from "../../files/scan.ts";
 import type { Entry } from "../../kinds/entry.ts";
 import type { McpServer, Settings } from "../../system/config.ts";
+import { configPath } from "../../system/config.ts";
 import { log } from "../../system/log.ts";
+import type { NameTable } from "../catalogue.ts";
 
 export interface McpPrompt extends Entry {
   /** As the server spells it. */
@@ -94,4 +98,38 @@ function textOf(content: PromptMessage["content"]): string {
   if (content.type === "resource_link") return content.uri;
   if (content.type === "resource" && "text" in content.resource) return content.resource.text;
   throw new Error("the prompt holds an image, a sound or a binary file, which cannot be typed");
+}
+
+/**
+ * The prompts that a name can reach. A command hides even a prompt that is spelt a little differently,
+ * because otherwise it could not run under a folded name before every server had answered.
+ */
+export function reachablePrompts(scan: Scan, offers: Offer[], commands: NameTable): McpPrompt[] {
+  const hidden = commands.keys();
+  const reachable = new Map<string, McpPrompt>();
+  for (const { serverName, prompts, failure } of offers) {
+    const place = `${configPath()} (MCP server ${serverName})`;
+    if (failure !== undefined) scan.skip(place, "broken", failure);
+    for (const prompt of prompts) {
+      const { name } = prompt;
+      if (hidden.has(canonicalKey(name)) || reachable.has(name)) {
+        const winner = reachable.has(name) ? "an earlier server's prompt" : "a command";
+        log(`warning: ${winner} hides an MCP prompt`, { name, server: serverName });
+        scan.skip(place, "shadowed", `/${name} is ${winner}`);
+      } else reachable.set(name, prompt);
+    }
+  }
+  return [...reachable.values()];
+}
+
+/** An exact name waits only for the servers before its own. */
+export async function findPrompt(name: string, offers: Promise<Offer>[]): Promise<McpPrompt | undefined> {
+  const folded = new Map<string, McpPrompt>();
+  for (const offer of offers) {
+    for (const prompt of (await offer).prompts) {
+      if (prompt.name === name) return prompt;
+      if (canonicalKey(prompt.name) === canonicalKey(name) && !folded.has(prompt.name)) folded.set(prompt.name, prompt);
+    }
+  }
+  return folded.size === 1 ? [...folded.values()][0] : undefined;
 }

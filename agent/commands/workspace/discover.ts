@@ -1,30 +1,33 @@
 // Workspace commands: Markdown templates that work with every kind of agent.
+
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { MAX_BODY_BYTES } from "../../../shared/limits.ts";
-import { expand } from "../../../shared/slash/expand.ts";
 import { canonicalKey, parseLine } from "../../../shared/slash/line.ts";
-import { Registry } from "../../../shared/slash/registry.ts";
 import { isReserved } from "../../../shared/slash/reserved.ts";
+import { realPath } from "../../files/disk.ts";
 import type { Launch } from "../../files/launch.ts";
-import { isWithin } from "../../files/paths.ts";
+import { homeOf } from "../../files/launch.ts";
+import { expandPath, findRoot, foldersUpTo, isWithin } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import type { Scan } from "../../files/scan.ts";
 import { recordShadowed } from "../../files/shadowing.ts";
 import { type Item, itemAt, walk } from "../../files/walk.ts";
-import type { Entry } from "../../kinds/entry.ts";
-import { commandFolders, type Folder } from "./folders.ts";
-import { mentionFault, type Repository } from "./mentions.ts";
-import { parseTemplate, type Template } from "./template.ts";
+import type { Repository } from "./mentions.ts";
+import { mentionFault } from "./mentions.ts";
+import type { WorkspaceCommand } from "./template.ts";
+import { expand, parseTemplate } from "./template.ts";
 
 /** All templates together, since one request holds them in memory. */
 const MAX_TOTAL_LENGTH = 32 * 1024 * 1024;
 
-export interface WorkspaceCommand extends Entry, Template {
-  source: "workspace";
+const COMMANDS = ".agents/commands";
+
+interface Folder {
   path: string;
+  /** Present if its files came with a repository, and so are not trusted. */
   repository?: Repository;
 }
-
-export const isWorkspace = (entry: Entry): entry is WorkspaceCommand => entry.source === "workspace";
 
 /** With `only`, reads just the files that could answer to that name. */
 export function workspaceCommands(
@@ -33,23 +36,23 @@ export function workspaceCommands(
   configured: readonly string[],
   only?: string,
 ): WorkspaceCommand[] {
-  const registry = new Registry<WorkspaceCommand>();
+  const commands = new Map<string, WorkspaceCommand>();
   let room = MAX_TOTAL_LENGTH;
   for (const folder of commandFolders(launch, configured)) {
     for (const file of markdownFiles(scan, folder)) {
       const name = file.relative.slice(0, -".md".length).replace("/", ":").toLowerCase();
       if (only !== undefined && canonicalKey(name) !== canonicalKey(only)) continue;
-      const winner = registry.get(name);
+      const winner = commands.get(canonicalKey(name));
       const command = winner ? recordShadowed(scan, { name, path: file.path }, winner) : load(scan, name, file, folder);
       if (!command) continue;
-      registry.add(command);
+      commands.set(canonicalKey(name), command);
       room -= command.body.length;
       if (room > 0) continue;
       scan.cutAt(file.path, `the templates hold over ${MAX_TOTAL_LENGTH} characters in all`);
-      return registry.list();
+      return [...commands.values()];
     }
   }
-  return registry.list();
+  return [...commands.values()];
 }
 
 function markdownFiles(scan: Scan, { path, repository }: Folder): Item[] {
@@ -80,4 +83,26 @@ function load(scan: Scan, name: string, file: Item, { repository }: Folder): Wor
   const fault = repository && (mentionFault(body, repository) ?? mentionFault(expand(body, ""), repository));
   if (fault) return scan.skip(path, "ignored", fault);
   return { ...template, name, source: "workspace", scope: repository ? "project" : "user", path, repository };
+}
+
+/** In order of precedence. Outside a git repository, the pane's folder stands for one. */
+function commandFolders(launch: Launch, configured: readonly string[]): Folder[] {
+  const cwd = realPath(launch.cwd);
+  const home = realPath(homeOf(launch));
+  const gitRoot = findRoot(cwd);
+  const repository = { root: gitRoot ?? cwd, cwd };
+  const isCheckedOut = (path: string): boolean => !!gitRoot && !isWithin(home, gitRoot) && isWithin(path, gitRoot);
+
+  const folders: Folder[] = [
+    ...foldersUpTo(cwd, repository.root)
+      .filter((folder) => folder !== home)
+      .map((folder) => ({ path: join(folder, COMMANDS), repository })),
+    { path: join(home, COMMANDS) },
+    ...configured.map((setting) => {
+      const path = expandPath(setting, cwd, homedir());
+      const isRelative = !isAbsolute(setting) && !/^~(\/|$)/.test(setting);
+      return isRelative || isCheckedOut(path) ? { path, repository } : { path };
+    }),
+  ];
+  return folders.filter(({ path }, index) => folders.findIndex((first) => first.path === path) === index);
 }

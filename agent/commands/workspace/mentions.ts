@@ -1,8 +1,8 @@
 // Some agents send the file that `@path` names to the model, unasked. They differ on where a path ends and how it
 // is quoted, so every reading is checked.
-import { existsSync, statSync } from "node:fs";
+
 import { resolve } from "node:path";
-import { realPath } from "../../files/disk.ts";
+import { exists, realPath, stat } from "../../files/disk.ts";
 import { isWithin } from "../../files/paths.ts";
 
 /** Both are real paths. Agents resolve a mention against `cwd`. */
@@ -65,11 +65,11 @@ function* pathsAtStartOf(text: string): Generator<string> {
 }
 
 function leadsOutside({ path, startsWord }: Mention, { root, cwd }: Repository): boolean {
-  const isOutside = (place: string): boolean => !isWithin(existsSync(place) ? realPath(place) : resolve(place), root);
+  const isOutside = (place: string): boolean => !isWithin(exists(place) ? realPath(place) : resolve(place), root);
   if (path.startsWith("~")) return true;
   // `link/..` is one place to the kernel, and another to an agent that tidies the path first.
   const places = [path.startsWith("/") ? path : `${cwd}/${path}`, resolve(cwd, path)];
   // An import alias, as in `from "@/lib/utils"`, looks absolute and names no file.
   const mayBeAlias = path.startsWith("/") && !startsWord;
-  return places.some((place) => isOutside(place) && (!mayBeAlias || (existsSync(place) && statSync(place).isFile())));
+  return places.some((place) => isOutside(place) && (!mayBeAlias || (exists(place) && stat(place).isFile())));
 }

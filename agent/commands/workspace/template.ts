@@ -1,16 +1,28 @@
-// One workspace command's file.
+// One workspace command's file, and the prompt that it expands to.
+import { ApiError } from "../../../shared/errors.ts";
+import { MAX_BODY_BYTES } from "../../../shared/limits.ts";
 import { type Dialect, GRAY_MATTER, type Markdown, parseMarkdown } from "../../files/frontmatter.ts";
 import { asFields, asStrings, scalarText } from "../../files/values.ts";
 import { parseGrayMatter } from "../../files/yaml.ts";
+import type { Entry } from "../../kinds/entry.ts";
+import { mentionFault, type Repository } from "./mentions.ts";
 
 export interface Template {
   description?: string;
   argument_hint?: string;
   model?: string;
-  /** Shown by `help`, and not enforced. */
   allowedTools: string[];
   body: string;
 }
+
+export interface WorkspaceCommand extends Entry, Template {
+  source: "workspace";
+  allowedTools: string[];
+  path: string;
+  repository?: Repository;
+}
+
+export const isWorkspace = (entry: Entry): entry is WorkspaceCommand => entry.source === "workspace";
 
 const DIALECT: Dialect = { ...GRAY_MATTER, close: /\n---[ \t]*(?:\n|$)/ };
 
@@ -50,4 +62,28 @@ function written({ frontmatter = "" }: Markdown, key: string): string | undefine
 /** At commas, except within brackets: `Read, Bash(git add, git commit)` names two tools. */
 function splitTools(text: string): string[] {
   return (text.match(/(?:\([^()]*\)|[^,])+/g) ?? []).map((tool) => tool.trim()).filter(Boolean);
+}
+
+const TOKEN = /\$(?:ARGUMENTS|([1-9]))/g;
+
+/** Fills in `$ARGUMENTS` and `$1` to `$9`, in one pass, so a token inside an argument stays text. */
+export function expand(body: string, args: string): string {
+  const words = args.trim().split(/\s+/, 9);
+  return body.replace(TOKEN, (_, position?: string) => (position ? (words[Number(position) - 1] ?? "") : args));
+}
+
+/** Checked before expanding, since a template can repeat its arguments thousands of times. */
+const MAX_FILLED_IN = 4 * MAX_BODY_BYTES;
+
+/** The prompt that a workspace command stands for. */
+export function promptOf({ name, body, repository }: WorkspaceCommand, args: string): string {
+  const tokens = body.match(TOKEN)?.length ?? 0;
+  if (tokens * args.length > MAX_FILLED_IN) {
+    throw new ApiError("too_large", `/${name} would repeat these arguments ${tokens} times. Send shorter ones.`);
+  }
+  const text = tokens === 0 && args.trim() !== "" ? `${body}\n\n${args}` : expand(body, args);
+  if (text.trim() === "") throw new ApiError("bad_request", `/${name} is empty without arguments. Send some.`);
+  const fault = repository && mentionFault(text, repository, args);
+  if (fault) throw new ApiError("unsafe_text", `/${name} was not sent: with these arguments, ${fault}.`);
+  return text;
 }

@@ -14,4 +14,4 @@ const program: Program = {
   ],
 };
 
-export const claude: Kind = { name: "claude", program, variables, builtins, discover, tui };
+export const claude: Kind = { name: "claude", title: "Claude", program, variables, builtins, discover, tui };

@@ -15,4 +15,4 @@ const program: Program = {
   folderOption: { long: "--cd", short: "-C" },
 };
 
-export const codex: Kind = { name: "codex", program, variables, builtins, discover, tui };
+export const codex: Kind = { name: "codex", title: "Codex", program, variables, builtins, discover, tui };

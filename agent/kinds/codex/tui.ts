@@ -20,6 +20,7 @@ const KEY_HINT = /\b(enter|esc)\b/i;
 export const tui: Tui = {
   read,
   rulesFor,
+  popupTitleOf: (entry) => (isBuiltin(entry) ? undefined : displayNameOf(entry)),
   hazardIn,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
@@ -34,7 +35,7 @@ export const tui: Tui = {
 function rulesFor(entry: Entry): TypingRules {
   if (isBuiltin(entry)) return { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint };
   // A plugin's skills have titles that the listing does not know, so the popup is relied on only where it must be.
-  return entry.needs_reload ? { confirmsName: true, popupTitle: displayNameOf(entry) } : { confirmsName: false };
+  return { confirmsName: entry.needs_reload === true };
 }
 
 function displayNameOf({ path = "" }: Entry): string | undefined {

@@ -9,4 +9,4 @@ const program: Program = {
   otherCommands: ["extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills"],
 };
 
-export const gemini: Kind = { name: "gemini", program, variables, builtins, discover, tui };
+export const gemini: Kind = { name: "gemini", title: "Gemini", program, variables, builtins, discover, tui };

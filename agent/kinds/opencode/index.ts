@@ -13,4 +13,4 @@ const program: Program = {
   ],
 };
 
-export const opencode: Kind = { name: "opencode", program, variables, builtins, discover, tui };
+export const opencode: Kind = { name: "opencode", title: "OpenCode", program, variables, builtins, discover, tui };

@@ -9,4 +9,4 @@ const program: Program = {
   otherCommands: ["auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"],
 };
 
-export const pi: Kind = { name: "pi", program, variables, builtins, discover, tui };
+export const pi: Kind = { name: "pi", title: "pi", program, variables, builtins, discover, tui };

@@ -37,7 +37,7 @@ export function reportedOccupant(pane: PaneInfo, info: ProcessInfo, host: Enviro
   // In Herdr 0.8.2 `foreground_cwd` can be the folder of an agent's child, so it is only the second choice.
   const folder = leader?.cwd ?? pane.foreground_cwd ?? pane.cwd ?? host.HOME ?? "/";
   const matches = processes.flatMap(({ pid, name, argv0, argv, cwd }) => {
-    const invocation = recognise({ argv: argv ?? [argv0 ?? name], executable: name, cwd: cwd ?? folder });
+    const invocation = recognise({ argv: argv ?? [argv0 ?? name], executable: name });
     return invocation?.kind.name === kind ? { pid, invocation, cwd: cwd ?? folder } : [];
   });
   const match = matches.find(({ pid }) => pid === leader?.pid) ?? matches[0];

@@ -27,12 +27,13 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
     return now?.pid !== undefined && now.instance === occupant.instance;
   }
 
-  async function send(input: { text: string } | { keys: string[] }): Promise<void> {
+  async function send(input: { text: string } | { keys: string[] }, lastCheck?: () => void): Promise<void> {
     if (isOlder(version, OLDEST_VERSION)) {
       throw new ApiError("pane_not_ready", `Typing needs Herdr ${OLDEST_VERSION} or later, and this is ${version}.`);
     }
     // Asking Herdr again would put 100 ms between the caller's last look at the screen and the key.
     if (occupant.status ? !(await isListening(machine.processes, occupant.status)) : !occupant.pid) throw agentGone();
+    lastCheck?.();
     // Unlike `agent.prompt`, this adds no Enter of its own.
     if (!(await herdr.callPane("pane.send_input", id, input).catch(rethrowFromWrite))) throw agentGone();
   }
@@ -49,7 +50,7 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
       if (!present || !screen || now?.pane.terminal_id !== pane.terminal_id) throw agentGone();
       return { ansi: screen.read.text, title: now.pane.terminal_title ?? "" };
     },
-    paste: async (text) => (text ? send({ text }) : undefined),
-    press: (key, times = 1) => send({ keys: Array(times).fill(key) }),
+    paste: async (text, lastCheck) => (text ? send({ text }, lastCheck) : undefined),
+    press: (key, times = 1, lastCheck) => send({ keys: Array(times).fill(key) }, lastCheck),
   };
 }

@@ -19,9 +19,10 @@ export class TmuxClient {
   }
 
   /** What the commands printed. One that names a pane which has closed prints nothing. */
-  async run(args: string[], input = ""): Promise<string> {
+  async run(args: string[], input = "", lastCheck?: () => void): Promise<string> {
     // tmux never removes a socket, and starting a client for each old one would slow every list.
     if (await isAbandoned(this.#socket)) throw new SessionStopped("tmux", this.session);
+    lastCheck?.();
     // Without -u and a UTF-8 locale, tmux prints `_` for every character outside ASCII.
     const { ok, stdout, stderr } = await runProgram(["tmux", "-u", "-S", this.#socket, ...args], this.#host, { input });
     if (ok || /^(can't find pane|no current target)/.test(stderr)) return stdout;

@@ -7,7 +7,11 @@ import { recordFormat, type TmuxClient } from "./client.ts";
 
 // Keys' bytes, in tmux's own escapes.
 const ARROWS: Record<string, string> = { up: "A", down: "B", right: "C", left: "D" };
+/** The byte of an arrow that depends on a mode which the agent sets, and only tmux knows. */
+const CURSOR_MODE = "<mode>";
 const KEYS: Record<string, string> = { enter: "\\r", esc: "\\e", tab: "\\t", space: " ", backspace: "\\177" };
+
+const bytesOf = (key: string): string => (ARROWS[key] ? `\\e${CURSOR_MODE}${ARROWS[key]}` : (KEYS[key] ?? key));
 
 /** `target` is tmux's id for the pane, such as `%3`. */
 export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () => Promise<boolean>): Terminal {
@@ -16,26 +20,20 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
   }
 
   /** The text comes from the client's input, so a server that wakes after the client was given up on pastes nothing. */
-  async function pasteBuffer(text: string, flags: string): Promise<void> {
+  async function pasteBuffer(text: string, flags: string, lastCheck?: () => void): Promise<void> {
     await requireAgent();
     const buffer = `slashwire-${randomUUID()}`;
     // With its input off, tmux drops a paste in silence. A paste into a dead pane can crash the server.
     const takesInput = `#{==:#{pane_id} #{pane_input_off} #{pane_dead},${target} 0 0}`;
     // In copy mode a paste would lose its brackets.
-    const paste = `copy-mode -q -t ${target} ; paste-buffer -d ${flags} -b ${buffer} -t ${target}`;
+    const pasteWith = (mode: string): string =>
+      `paste-buffer -d ${flags.replace(CURSOR_MODE, mode)} -b ${buffer} -t ${target}`;
+    const paste = `copy-mode -q -t ${target} ; if-shell -F -t ${target} '#{keypad_cursor_flag}' { ${pasteWith("O")} } { ${pasteWith("[")} }`;
     const refuse = `delete-buffer -b ${buffer} ; display-message -p refused`;
     const commands = ["load-buffer", "-b", buffer, "-", ";", "if-shell", "-F", "-t", target, takesInput, paste, refuse];
-    if ((await tmux.run(commands, text).catch(rethrowFromWrite)).includes("refused")) {
+    if ((await tmux.run(commands, text, lastCheck).catch(rethrowFromWrite)).includes("refused")) {
       throw new ApiError("pane_not_ready", "The pane takes no input. Turn it on with `tmux select-pane -e`.");
     }
-  }
-
-  async function bytesOf(key: string): Promise<string> {
-    if (!ARROWS[key]) return KEYS[key] ?? key;
-    const mode = await tmux
-      .run(["display-message", "-p", "-t", target, "#{keypad_cursor_flag}"])
-      .catch(rethrowFromRead);
-    return `\\e${mode.trim() === "1" ? "O" : "["}${ARROWS[key]}`;
   }
 
   return {
@@ -46,10 +44,10 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
       if (!screen) throw agentGone();
       return screen;
     },
-    paste: async (text) => (text ? pasteBuffer(text, "-p -r") : undefined),
+    paste: async (text, lastCheck) => (text ? pasteBuffer(text, "-p -r", lastCheck) : undefined),
     // `send-keys` would be copied to other panes under `synchronize-panes`, and a paste never is. The key goes as the
     // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
-    press: async (key, times = 1) => pasteBuffer("\n".repeat(times), `-s "${await bytesOf(key)}"`),
+    press: (key, times = 1, lastCheck) => pasteBuffer("\n".repeat(times), `-s "${bytesOf(key)}"`, lastCheck),
   };
 }
 

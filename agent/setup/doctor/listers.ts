@@ -1,30 +1,48 @@
-import type { Found } from "../../commands/native.ts";
-import { listNative } from "../../commands/native.ts";
-import { listRunner } from "../../commands/runner.ts";
-import type { Launch } from "../../files/launch.ts";
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { messageOf } from "../../../shared/errors.ts";
+import { type ListQuery, listCommands } from "../../commands/list.ts";
 import { KINDS } from "../../kinds/registry.ts";
 import { createPanes } from "../../panes/index.ts";
 import type { Settings } from "../../system/config.ts";
-import { type Finding, ok, warn } from "./finding.ts";
+import { programPath } from "../../system/installation.ts";
+import { type Finding, fail, ok, warn } from "./finding.ts";
 
-/** Every kind in the current folder, then each running agent as it was started. */
+/** In a process of its own, because one with a thread blocked on a stalled folder cannot exit with a code. */
 export async function checkListers(settings: Settings | undefined): Promise<Finding[]> {
-  const here: Launch = { cwd: process.cwd(), args: [], env: process.env };
-  const findings = KINDS.map(({ name }) => describe(name, here, listNative(name, here)));
-  if (settings) findings.push(describe("workspace and MCP", here, await listRunner(undefined, here, settings)));
+  const child = fork(programPath(), ["check-listers"], { stdio: "ignore" });
+  child.send({ settings });
+  const [answer] = await Promise.race([once(child, "message"), once(child, "exit")]);
+  child.unref();
+  child.channel?.unref();
+  return Array.isArray(answer) ? answer : [fail("listers", "They crashed.", "Run `slashwire list` to see why.")];
+}
+
+/** That process: every kind in the current folder, then each running agent as it was started. */
+export async function answerListersCheck(): Promise<void> {
+  const [{ settings }] = await once(process, "message");
+  const here = { pane: "here", launch: { cwd: process.cwd(), args: [], env: { ...process.env } } };
+  const checks = KINDS.map(({ name }) => check(name, { ...here, kind: name, surface: "native" }));
+  if (settings) checks.push(check("workspace and MCP", { ...here, surface: "runner", settings }));
 
   const panes = createPanes();
   for (const { pane } of await panes.list()) {
     // The pane may have closed since it was listed.
-    const found = await panes.find(pane, "list").catch(() => undefined);
-    if (found) findings.push(describe(`${found.kind} in ${pane}`, found.launch, listNative(found.kind, found.launch)));
+    const { kind, launch } = (await panes.find(pane, "list").catch(() => undefined)) ?? {};
+    if (launch) checks.push(check(`${kind} in ${pane}`, { pane, kind, launch, surface: "native" }));
   }
-  return findings;
+  process.send?.(await Promise.all(checks));
 }
 
-function describe(subject: string, { cwd }: Launch, { entries, skipped, cut }: Found): Finding {
-  const count = entries.filter(({ source }) => source !== "builtin" && source !== "reserved").length;
-  const detail = `${count} found for ${cwd}, besides built-ins.`;
-  const isFaulty = cut || skipped.some(({ reason }) => reason === "broken");
-  return { ...(isFaulty ? warn(subject, detail, "Mend or remove what is named here.") : ok(subject, detail)), skipped };
+async function check(subject: string, query: ListQuery): Promise<Finding> {
+  try {
+    const { commands, skipped, truncated } = await listCommands("explained", query);
+    const count = commands.filter(({ source }) => source !== "builtin" && source !== "reserved").length;
+    const detail = `${count} found for ${query.launch.cwd}, besides built-ins.`;
+    const isFaulty = truncated || skipped.some(({ reason }) => reason === "broken");
+    const finding = isFaulty ? warn(subject, detail, "Mend or remove what is named here.") : ok(subject, detail);
+    return { ...finding, skipped };
+  } catch (error) {
+    return fail(subject, messageOf(error), "Its commands cannot be listed or run until that folder answers.");
+  }
 }

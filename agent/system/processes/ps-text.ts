@@ -1,5 +1,7 @@
 // `ps` joins arguments and variables with spaces, and `lsof` escapes names. This undoes both as far as can be done.
+
 import { existsSync } from "node:fs";
+import { noteReading } from "../disk-threads.ts";
 import type { Environment } from "../programs.ts";
 import { parseEnvironment } from "./process.ts";
 
@@ -8,12 +10,12 @@ const MAX_WORDS_IN_PATH = 8;
 const MAX_WORDS_JOINED = 200;
 const ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\" };
 
-/** Splits at spaces, except within brackets, as in JSON, and within the path of something that exists. */
-export function splitArguments(commandLine: string, cwd: string): string[] {
+/** Splits at spaces, except within brackets, as in JSON, and, given `cwd`, within the path of something that exists. */
+export function splitArguments(commandLine: string, cwd?: string): string[] {
   const words = commandLine.split(" ");
   const argv: string[] = [];
   while (words.length > 0 && argv.length < MAX_WORDS_JOINED) {
-    argv.push(words.splice(0, wordsInBrackets(words) ?? wordsInPath(words, cwd)).join(" "));
+    argv.push(words.splice(0, wordsInBrackets(words) ?? (cwd ? wordsInPath(words, cwd) : 1)).join(" "));
   }
   return [...argv, ...words];
 }
@@ -44,7 +46,9 @@ function wordsInPath(words: string[], cwd: string): number {
   for (let count = Math.min(words.length, MAX_WORDS_IN_PATH); count > 1; count--) {
     const candidate = words.slice(0, count).join(" ");
     const path = candidate.replace(/^--[\w-]+=/, "");
-    if (existsSync(path.startsWith("/") ? path : `${cwd}/${path}`)) return count;
+    const absolute = path.startsWith("/") ? path : `${cwd}/${path}`;
+    noteReading(absolute);
+    if (existsSync(absolute)) return count;
   }
   return 1;
 }

@@ -1,4 +1,6 @@
 // `ps` and `lsof`, for macOS. Only options that mean the same on Linux are used.
+import { constants } from "node:os";
+import { diskTask, GLANCE_MS } from "../disk-threads.ts";
 import type { Environment } from "../programs.ts";
 import { runProgram } from "../programs.ts";
 import { isRunning, type ProcessDetails, type ProcessReader, type ProcessStatus, type ProcessTree } from "./process.ts";
@@ -12,6 +14,8 @@ const ROW = /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d+
 interface Row extends ProcessStatus {
   parent: number;
 }
+
+const splitOnDisk = diskTask("splitArguments", splitArguments);
 
 export function psReader(host: Environment): ProcessReader {
   return {
@@ -33,6 +37,15 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
   const pids = [...family].filter((pid) => groups.has(rows.get(pid)?.group ?? Number.NaN)).join(",");
   const [withEnvironment, files] = pids ? await Promise.all([ps(host, ["eww", "-p", pids]), lsof(host, pids)]) : [];
 
+  const argvs = new Map<number, string[]>();
+  await Promise.all(
+    Array.from(files ?? [], async ([pid, open]) => {
+      const commandLine = rows.get(pid)?.commandLine ?? "";
+      const splitting = splitOnDisk({ queue: `process ${pid}`, patienceMs: GLANCE_MS }, commandLine, open.get("cwd"));
+      argvs.set(pid, await splitting.catch(() => splitArguments(commandLine)));
+    }),
+  );
+
   function details(pid: number): ProcessDetails | undefined {
     const [row, open] = [rows.get(pid), files?.get(pid)];
     const cwd = open?.get("cwd");
@@ -41,7 +54,7 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
       // `ps` drops the fraction of a second. Rounding up keeps a file written just before the start from looking newer.
       startedAt: Number(row.start) * 1000 + 1000,
       executable: open.get("txt") ?? "",
-      argv: splitArguments(row.commandLine, cwd),
+      argv: argvs.get(pid) ?? [],
       exactArgv: false,
       cwd,
       input: open.get("0") ?? "",
@@ -51,6 +64,12 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
   }
 
   return { status: (pid) => rows.get(pid), details, children };
+}
+
+export async function catchesSignal(pid: number, signal: NodeJS.Signals): Promise<boolean> {
+  const { stdout } = await runProgram(["ps", "-o", "sigcatch=", "-p", `${pid}`], process.env);
+  const caught = BigInt(`0x0${/[\da-f]+/.exec(stdout)?.[0] ?? ""}`);
+  return ((caught >> BigInt(constants.signals[signal] - 1)) & 1n) === 1n;
 }
 
 async function ps(host: Environment, selection: string[]): Promise<Map<number, Row>> {

@@ -3,11 +3,10 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
-import { toListing } from "../../../agent/commands/formats.ts";
-import { listNative } from "../../../agent/commands/native.ts";
 import { Scan } from "../../../agent/files/scan.ts";
 import { findKind } from "../../../agent/kinds/registry.ts";
 import { writeFiles } from "../../support/files.ts";
+import { listNative, toListing } from "../../support/listing.ts";
 import { namesIn, SHELVES, setClock, stock } from "./shelves.ts";
 
 const fenced = (yaml) => `---\n${yaml}\n---\nDo it.\n`;

@@ -1,10 +1,9 @@
 import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { toListing } from "../../../agent/commands/formats.ts";
-import { listNative } from "../../../agent/commands/native.ts";
 import { materialise } from "../../support/cases.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
+import { listNative, toListing } from "../../support/listing.ts";
 import { namesIn, SHELVES, setClock, stock } from "./shelves.ts";
 
 const disk = vi.hoisted(() => ({ calls: 0 }));

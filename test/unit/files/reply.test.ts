@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { paneSurface, toListing } from "../../../agent/commands/formats.ts";
-import { listNative } from "../../../agent/commands/native.ts";
+import { paneSurface } from "../../../agent/commands/native.ts";
 import { claude } from "../../../agent/kinds/claude/index.ts";
 import { materialise } from "../../support/cases.ts";
 import { tempFolder } from "../../support/files.ts";
+import { listNative, toListing } from "../../support/listing.ts";
 
 const launchWith = (files, more = {}) => materialise(tempFolder(onTestFinished), { files, ...more });
 const reply = (launch, limit = 500) => toListing("w1:p2", "claude", listNative("claude", launch), limit);
@@ -65,7 +65,7 @@ describe("a limit", () => {
 
 describe("a command", () => {
   const sent = (entry) =>
-    toListing("here", "pi", { entries: [{ name: "go", source: "command", ...entry }], cut: false }, 1).commands[0];
+    toListing("here", "pi", { entries: [{ name: "go", source: "command", ...entry }] }, 1).commands[0];
 
   test("carries neither its path nor an empty field", () => {
     const entry = { path: "/home/me/go.md", description: " ", argument_hint: "", aliases: [] };
@@ -89,13 +89,12 @@ test("the pane's surface leaves out what does not work after a slash, and says w
     { name: "fresh", source: "command", needs_reload: true, path: "/c" },
     { name: "help", source: "reserved" },
   ];
-  expect(paneSurface({ entries, skipped: [], cut: false })).toEqual({
+  expect(paneSurface({ entries, skipped: [] })).toEqual({
     entries: [entries[0]],
     skipped: [
       { path: "/b", reason: "ignored", detail: "it is typed as $mention" },
       { path: "/c", reason: "ignored", detail: "it is newer than the running agent" },
     ],
-    cut: false,
   });
 });
 

@@ -1,6 +1,6 @@
 // A listing leaves the machine, so a config's references must not carry secrets into it.
 import { expect, test } from "vitest";
-import { listNative } from "../../../agent/commands/native.ts";
+import { listNative } from "../../support/listing.ts";
 import { lay } from "./layout.ts";
 
 function shown(description) {

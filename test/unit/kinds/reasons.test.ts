@@ -1,6 +1,6 @@
 // What `slashwire list --explain` says of each file that is not listed.
 import { expect, test } from "vitest";
-import { listNative } from "../../../agent/commands/native.ts";
+import { listNative } from "../../support/listing.ts";
 import { lay, skill, toml } from "./layout.ts";
 
 function reasons(kind, layout) {

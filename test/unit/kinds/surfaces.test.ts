@@ -2,10 +2,9 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { paneSurface } from "../../../agent/commands/formats.ts";
-import { listNative } from "../../../agent/commands/native.ts";
-import { listRunner } from "../../../agent/commands/runner.ts";
+import { paneSurface } from "../../../agent/commands/native.ts";
 import { writeFiles } from "../../support/files.ts";
+import { listNative, listRunner } from "../../support/listing.ts";
 import { lay, skill, toml } from "./layout.ts";
 
 const HOST = { allow_run: true, command_folders: [], mcp_servers: {} };

@@ -18,7 +18,15 @@ test("the list has Herdr's agent panes with its labels and statuses, known kinds
 
   const { instance } = await panes.find("w1:p1", "run");
   expect(await panes.list()).toEqual([
-    { pane: "w1:p1", instance, agent_kind: "claude", cwd: "/app", label: "the API", status: "done" },
+    {
+      pane: "w1:p1",
+      instance,
+      agent_kind: "claude",
+      agent_name: "Claude",
+      cwd: "/app",
+      label: "the API",
+      status: "done",
+    },
     {
       pane: "w1:p3",
       instance: expect.any(String),

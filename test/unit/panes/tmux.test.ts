@@ -25,7 +25,15 @@ test("the list has each agent pane once, whatever $TMUX says", async () => {
 
   const { instance } = await panes.find("tmux:0", "run");
   expect(await panes.list()).toEqual([
-    { pane: "tmux:0", instance, agent_kind: "claude", cwd: env.HOME, label: "café:日本 a", status: "unknown" },
+    {
+      pane: "tmux:0",
+      instance,
+      agent_kind: "claude",
+      agent_name: "Claude",
+      cwd: env.HOME,
+      label: "café:日本 a",
+      status: "unknown",
+    },
     expect.objectContaining({ pane: "work/tmux:0", agent_kind: "pi", cwd: root }),
   ]);
 });

@@ -4,7 +4,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, statSync, utimesSync
 import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KEY_LIFETIME_MS, MAX_KEYS_PER_DEVICE } from "../../../agent/run/idempotency.ts";
-import { MAX_QUEUED_PER_PANE } from "../../../agent/run/turn.ts";
+import { MAX_QUEUED_PER_PANE } from "../../../agent/run/run.ts";
 import { lock } from "../../../agent/system/lock.ts";
 import { ApiError } from "../../../shared/errors.ts";
 import { writeFiles } from "../../support/files.ts";
@@ -41,6 +41,17 @@ describe("a pane's queue", () => {
     await first;
     expect(new Set(await Promise.all(waiting))).toEqual(new Set(["stale_instance"]));
     expect(host.submitted).toEqual(["one"]);
+  });
+
+  test("drops a run whose caller has gone", async () => {
+    const [host, held, caller] = [testHost(), gate(), new AbortController()];
+    const first = host.prompt("one", held);
+    await held.reached;
+    const second = host.prompt("two", { signal: caller.signal }).catch(({ code }) => code);
+    caller.abort(new ApiError("deadline", "Gone."));
+    held.release();
+    await first;
+    expect([await second, host.submitted]).toEqual(["deadline", ["one"]]);
   });
 
   test("refuses a stale instance", async () => {
@@ -199,9 +210,22 @@ describe("the audit log", () => {
     expect(statSync(`${host.auditPath}.1`).size).toBe(1024 * 1024);
   });
 
-  test("does not hide the outcome when it cannot be written", async () => {
-    const host = testHost({ "state/audit.log": { directory: true } });
-    await expect(host.prompt("hello")).resolves.toMatchObject({ role: "assistant" });
-    expect(host.logged.join()).toContain("audit_failed");
+  test("has its line before the first key, and still one line afterwards", async () => {
+    const [host, held] = [testHost(), gate()];
+    const run = host.prompt("hello", held);
+    await held.reached;
+    expect([host.audited(), host.sent]).toMatchObject([[{ action: "prompt", outcome: "typing" }], []]);
+    await host.run("private", { pane: "w1:p9" }).catch(() => {});
+    held.release();
+    await run;
+    expect(host.audited().map(({ outcome }) => outcome)).toEqual(["ok", "pane_not_found"]);
+  });
+
+  test.each(["audit.log/in-the-way", "locks", "runs"])("with %s unwritable, only Esc is typed", async (path) => {
+    const host = testHost({ [`state/${path}`]: "" });
+    await expect(host.prompt("hello", KEY)).rejects.toEqual(refusal("command_failed", { extras: {} }));
+    expect(host.sent).toEqual([]);
+    await host.handlers.pressKey({ pane: "w1:p1", key: "esc" }, host.call(KEY));
+    expect(host.sent).toEqual(["esc"]);
   });
 });

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { listRunner } from "../../../agent/commands/runner.ts";
-import { runHandlers } from "../../../agent/run/handlers.ts";
+import { HANDLERS } from "../../../agent/host/handlers.ts";
 import { ApiError } from "../../../shared/errors.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
+import { listRunner } from "../../support/listing.ts";
 import { standInScreen, TITLE } from "../../support/stand-in-screen.ts";
 
 export const PATIENCE = { timeout: 20_000, interval: 20 };
@@ -33,14 +33,14 @@ export function testHost(files = {}, { kind = "claude", ...configured } = {}) {
     };
   const terminal = {
     read: async () => ({ ansi: screen.draw(), title: TITLE, cursorVisible: false }),
-    paste: send("paste"),
+    paste: (text) => send("paste")(text),
     press: send("press"),
   };
   const launch = { cwd: join(root, "project"), args: [], env: { HOME: join(root, "home") } };
   const pane = { id: "w1:p1", instance: "first", kind, launch, terminal };
   const panes = [pane];
   const settings = { allow_run: true, command_folders: [], mcp_servers: {}, ...configured };
-  const handlers = runHandlers({
+  const host = {
     settings: () => settings,
     panes: {
       async find(id) {
@@ -50,7 +50,10 @@ export function testHost(files = {}, { kind = "claude", ...configured } = {}) {
       },
       list: async () => panes.map((each) => ({ pane: each.id, agent_kind: each.kind, cwd: each.launch.cwd })),
     },
-  });
+  };
+  const handlers = Object.fromEntries(
+    Object.entries(HANDLERS).map(([name, handle]) => [name, handle.bind(undefined, host)]),
+  );
 
   const call = (more = {}) => ({ device: "phone", confirm: async () => {}, ...more });
   const auditPath = join(root, "state/audit.log");

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { DEADLINE_MS } from "../../../agent/commands/mcp/client.ts";
+import { serversStopped } from "../../../agent/commands/mcp/prompts.ts";
 import { everythingOverHttp, everythingOverStdio, scriptedServer } from "../../support/mcp-servers.ts";
 import { PATIENCE, refusal, testHost } from "./host.ts";
 
@@ -85,7 +86,9 @@ test("a command hides a prompt, with a warning, and the first server wins a name
   };
   const host = testHost({ "project/.agents/commands/my_own.md": "the file" }, { mcp_servers });
   await host.run("my-own");
-  await expect.poll(() => host.logged.join(), PATIENCE).toContain('a command hides an MCP prompt name="my-own"');
+  expect(host.logged).toEqual([]);
+  await host.list();
+  expect(host.logged.join()).toContain('a command hides an MCP prompt name="my-own"');
 
   await host.run("shared", { arguments: "extra" });
   await host.run("a-b");
@@ -99,6 +102,23 @@ test("a command hides a prompt, with a warning, and the first server wins a name
   expect(await host.handlers.openCodeCommands({}, host.call())).toContainEqual(
     expect.objectContaining({ name: "shared", source: "mcp" }),
   );
+});
+
+test("no server is started by a run of another sort, or by a listing that leaves prompts out", async () => {
+  const mcp_servers = { marking: { command: "/bin/sh", args: ["-c", "touch started"] } };
+  const host = testHost({ "project/.agents/commands/say.md": "Say" }, { mcp_servers });
+  const list = async (mcp) =>
+    JSON.parse(await host.handlers.commands({ pane: "w1:p1", surface: "runner", mcp }, host.call()));
+  await host.run("say");
+  await host.run("clear");
+  expect(await list("false")).toMatchObject({
+    mcp_pending: true,
+    commands: expect.arrayContaining([expect.objectContaining({ name: "say" })]),
+  });
+  await serversStopped();
+  expect(existsSync(join(host.root, "state/started"))).toBe(false);
+  expect((await list(undefined)).mcp_pending).toBeUndefined();
+  expect(existsSync(join(host.root, "state/started"))).toBe(true);
 });
 
 test("a dialogue keeps its roles, and a prompt that cannot be typed fails", async () => {

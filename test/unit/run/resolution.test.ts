@@ -85,7 +85,9 @@ describe("a name", () => {
     ["claude", skill("help"), "skill:help", { source: "skill" }],
   ])("in %s, case %#, is the right entry", (kind, files, name, expected) => {
     const { pane, settings } = testHost(files);
-    expect(readCatalogue(kind, pane.launch, settings, name).names.matching(name)).toMatchObject([expected]);
+    expect(readCatalogue(kind, pane.launch, settings.command_folders, name).names.matching(name)).toMatchObject([
+      expected,
+    ]);
   });
 });
 
@@ -227,4 +229,18 @@ describe("GET /command", () => {
     await expect(list(host, { directory: "project" })).rejects.toEqual(refusal("bad_request"));
     await expect(list(host, { pane: "w9:p9" })).rejects.toEqual(refusal("pane_not_found"));
   });
+});
+
+test("a search that was cut runs an exact name, and never says that another does not exist", async () => {
+  const host = testHost({
+    [`project/.claude/commands/${"deep/".repeat(20)}lost.md`]: "Lost",
+    "project/.claude/commands/a-b.md": "Found",
+  });
+  await host.run("a-b");
+  for (const name of ["unknown", "A_B"]) {
+    await expect(host.run(name)).rejects.toEqual(
+      refusal("search_cut", { message: expect.stringContaining("/deep/deep") }),
+    );
+  }
+  expect(host.submitted).toEqual(["/a-b"]);
 });

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { workspaceCommands } from "../../../agent/commands/workspace/discover.ts";
-import { promptOf } from "../../../agent/commands/workspace/prompt.ts";
+import { promptOf } from "../../../agent/commands/workspace/template.ts";
 import { Scan } from "../../../agent/files/scan.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { countTokens, expand } from "../../../shared/slash/expand.ts";
+import { expand } from "../../../agent/commands/workspace/template.ts";
 
 const tricky = fc.string({ unit: fc.constantFrom("$1", "$ARGUMENTS", "$&", "$$", "$`", " ", "\n", "a", '"') });
 const plain = fc.string().filter((text) => !text.includes("$"));
@@ -35,5 +35,5 @@ test("a position gives its word, or nothing", () => {
 });
 
 test("a body changes exactly when it has a token", () => {
-  fc.assert(fc.property(tricky, (body) => (expand(body, "") === body) === (countTokens(body) === 0)));
+  fc.assert(fc.property(tricky, (body) => (expand(body, "") === body) === !/\$(ARGUMENTS|[1-9])/.test(body)));
 });

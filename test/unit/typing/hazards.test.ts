@@ -1,8 +1,6 @@
-import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { vetted } from "../../../agent/kinds/hazards.ts";
 import { findKind, KINDS } from "../../../agent/kinds/registry.ts";
-import { tempFolder, writeFiles } from "../../support/files.ts";
 
 const FILE = { name: "deploy", source: "command" };
 const SKILL = { name: "audit", source: "skill", path: "/nowhere/audit/SKILL.md" };
@@ -87,7 +85,6 @@ describe.each(["claude", "opencode"])("shell substitution in %s", (kind) => {
     ["Do $1 $2", "$ARGUMENTS`ls` !", "unsafe_text"],
     ["$1$2", "! `ls`", "unsafe_text"],
   ])("the template %j with %j is %s", (template, args, expected) => {
-    const path = join(writeFiles(tempFolder(onTestFinished), { "deploy.md": template }), "deploy.md");
-    expect(verdict(kind, command({ ...FILE, path }, args))).toBe(expected);
+    expect(verdict(kind, command({ ...FILE, template }, args))).toBe(expected);
   });
 });

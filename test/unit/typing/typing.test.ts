@@ -1,9 +1,10 @@
-// The typing routine against a stand-in for Claude Code, where things can happen between any two of its steps.
-import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { resolveCommand } from "../../../agent/commands/resolve.ts";
 import { agentGone } from "../../../agent/panes/multiplexer.ts";
-import { deliver } from "../../../agent/typing/deliver.ts";
-import { pressKey, readScreen } from "../../../agent/typing/keys.ts";
+import { keyPress } from "../../../agent/typing/keys.ts";
+import { submission } from "../../../agent/typing/submit.ts";
+import { FRESH_MS, GuardedTerminal } from "../../../agent/typing/terminal.ts";
+import { ApiError } from "../../../shared/errors.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 import { standInScreen, TITLE } from "../../support/stand-in-screen.ts";
 
@@ -16,6 +17,25 @@ const DEPLOY = { name: "deploy", source: "command" };
 const proceed = async () => {};
 const refused = (code) => expect.objectContaining({ code, extras: {} });
 const abandoned = (code) => expect.objectContaining({ code, extras: { may_have_typed: true } });
+
+const readScreen = async (pane) => (await new GuardedTerminal(pane).look()).reply;
+
+/** The steps of a run that touch the terminal. */
+async function type(pane, typingOf, input, beforeTyping = proceed) {
+  const terminal = new GuardedTerminal(pane);
+  try {
+    const typing = typingOf(terminal, input);
+    await typing.check();
+    await beforeTyping();
+    return await typing.type();
+  } catch (error) {
+    throw new ApiError(
+      error.code ?? "command_failed",
+      error.message,
+      terminal.hasTyped ? { may_have_typed: true } : {},
+    );
+  }
+}
 
 /** `after` is called with each paste or key once it has arrived. `drops` keeps one from arriving. */
 function standIn({ after = () => {}, drops = () => false, redraw = (ansi) => ansi } = {}) {
@@ -30,16 +50,16 @@ function standIn({ after = () => {}, drops = () => false, redraw = (ansi) => ans
     };
   const terminal = {
     read: async () => ({ ansi: redraw(screen.draw()), title: TITLE }),
-    paste: send("paste"),
+    paste: (text) => send("paste")(text),
     press: send("press"),
   };
   const pane = { id: "w1:p1", instance: "first", kind: "claude", launch: { cwd: "/", args: [], env: {} }, terminal };
   return {
     ...{ pane, screen, sent, events },
     draft: async () => /❯\u00a0(.*)/.exec((await readScreen(pane)).text)?.[1] ?? "",
-    prompt: (text, beforeTyping = proceed) => deliver(pane, { type: "prompt", text }, beforeTyping),
-    run: (entry, args = "") => deliver(pane, { type: "command", entry, args }, proceed),
-    press: (key, revision, beforeTyping = proceed) => pressKey(pane, key, revision, beforeTyping),
+    prompt: (text, beforeTyping = proceed) => type(pane, submission, { type: "prompt", text }, beforeTyping),
+    run: (entry, args = "") => type(pane, submission, { type: "command", entry, args }),
+    press: (key, revision, beforeTyping = proceed) => type(pane, keyPress, { key, revision }, beforeTyping),
   };
 }
 
@@ -167,6 +187,23 @@ describe("Enter is held back", () => {
   });
 });
 
+test.each(["Hell", "o"])("nothing follows %j on a look that has grown old", async (paste) => {
+  const { prompt, pane, screen, sent, events } = standIn();
+  const { read } = pane.terminal;
+  let looks = 0;
+  pane.terminal.read = async () => {
+    const shown = await read();
+    // The look that would allow the next write is held up, and an approval opens meanwhile.
+    if (sent.at(-1) === paste && ++looks === (paste === "o" ? 2 : 1)) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * FRESH_MS);
+      screen.ask();
+    }
+    return shown;
+  };
+  await expect(prompt("Hello")).rejects.toEqual(abandoned("dialog_open"));
+  expect([sent.at(-1), events]).toEqual([paste, []]);
+});
+
 test("Enter is not repeated when the agent ignores it", async () => {
   const { prompt, sent, draft } = standIn({ drops: (input) => input === "enter" });
   await expect(prompt("Hello")).rejects.toEqual(abandoned("pane_not_ready"));
@@ -206,11 +243,12 @@ describe("a file", () => {
     ["that is older than the agent is not", 1_000, 1_000, "/deploy enter"],
   ])("%s", async (_, startedAfter, runAfter, expected) => {
     const { run, pane, sent } = standIn();
-    const root = writeFiles(tempFolder(onTestFinished), { "deploy.md": "Deploy" });
+    const root = writeFiles(tempFolder(onTestFinished), { ".claude/commands/deploy.md": "Deploy" });
     const now = vi.getRealSystemTime();
     pane.launch = { cwd: root, args: [], env: { HOME: root }, startedAt: now + startedAfter };
     vi.setSystemTime(now + runAfter);
-    await run({ ...DEPLOY, path: join(root, "deploy.md") });
+    const query = { command: "deploy", args: "", settings: { command_folders: [] }, onFound() {} };
+    await run((await resolveCommand(pane, query)).entry);
     expect(sent.join("")).toBe(expected);
   });
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Key, RunReply, ScreenReply } from "../../../shared/running.ts";
-import { canonicalBuiltin } from "../../../shared/slash/reserved.ts";
+import { isHelp } from "../../../shared/slash/reserved.ts";
 import { asFailure, type Failure } from "../api.ts";
 import { Icon } from "../icon.tsx";
 import { type Message, Notice } from "../notice.tsx";
@@ -155,8 +155,8 @@ function pauseAfter({ status }: ScreenReply): number {
 /** The host answers `/help` itself, so that reply never appears on the pane's screen. */
 function answerTo(draft: Draft, reply: RunReply): string | undefined {
   const request = toRequest(draft);
-  const isHelp = "command" in request && canonicalBuiltin(request.command).canonical === "help";
-  return isHelp ? reply.parts.map(({ text }) => text).join("\n") : undefined;
+  const asksForHelp = "command" in request && isHelp(request.command);
+  return asksForHelp ? reply.parts.map(({ text }) => text).join("\n") : undefined;
 }
 
 function whyNotPressed(failure: Failure): Message {

@@ -1,0 +1,110 @@
+// What a name stands for in one pane.
+import { ApiError } from "../../shared/errors.ts";
+import { newSince } from "../files/changes.ts";
+import { lstat, realPath } from "../files/disk.ts";
+import type { Launch } from "../files/launch.ts";
+import { readText } from "../files/read.ts";
+import { Scan } from "../files/scan.ts";
+import type { Entry, Runnable } from "../kinds/entry.ts";
+import { findKind } from "../kinds/registry.ts";
+import type { Submission, Tui } from "../kinds/tui.ts";
+import type { Pane } from "../panes/pane.ts";
+import type { Settings } from "../system/config.ts";
+import { diskTask, type Requester } from "../system/disk-threads.ts";
+import { type Catalogue, isHelpEntry, newConversation, readCatalogue } from "./catalogue.ts";
+import { listCommands } from "./list.ts";
+import { askServers, fetchPrompt, findPrompt } from "./mcp/prompts.ts";
+import { isWorkspace, promptOf } from "./workspace/template.ts";
+
+/** Something to type, or an answer that needs no typing. */
+export type Resolved = (Submission & { model?: string }) | { type: "answer"; text: string };
+
+export interface NameQuery {
+  /** As it was sent, with or without its slash. */
+  command: string;
+  args: string;
+  settings: Settings;
+  requester: Requester;
+  /** Told the command's real name as soon as that is known. */
+  onFound(name: string): void;
+  /** Wraps whatever waits for an MCP server, which must hold up no other run. */
+  unlocked<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuery): Promise<Resolved> {
+  const { command, args, settings, requester, onFound, unlocked } = query;
+  const name = command.replace(/^\//, "");
+  const disk = { queue: `commands ${id}`, requester };
+  const { entry, isAmbiguous, cutAt } = await findOnDisk(disk, kind, launch, settings.command_folders, name);
+
+  if (entry) {
+    onFound(entry.name);
+    if (isWorkspace(entry))
+      return { type: "prompt", text: await expandTemplate(disk, entry, args), model: entry.model };
+    if (entry.source !== "reserved") return { type: "command", entry, args };
+    if (isHelpEntry(entry)) {
+      const list = () => listCommands("help", { pane: id, kind, launch, surface: "runner", settings }, requester);
+      return { type: "answer", text: await unlocked(list) };
+    }
+    if (entry.runs) return { type: "command", entry: entry.runs, args };
+    throw new ApiError(
+      "command_shadowed",
+      "The agent's new-conversation command is turned off, or files have taken over all its names. Rename one.",
+    );
+  }
+
+  return unlocked(async () => {
+    const prompt = isAmbiguous ? undefined : await findPrompt(name, askServers(settings.mcp_servers));
+    if (prompt) {
+      onFound(prompt.name);
+      return { type: "prompt", text: await fetchPrompt(prompt, args) };
+    }
+    if (cutAt === undefined) throw new ApiError("command_not_found", `Command not found: ${command}`);
+    throw new ApiError(
+      "search_cut",
+      `The search for ${command} was cut short at ${cutAt}. Move the bulk out of there.`,
+    );
+  });
+}
+
+interface Lookup {
+  /** `runs` is the built-in behind `clear`. */
+  entry?: Runnable & { runs?: Runnable };
+  isAmbiguous?: boolean;
+  cutAt?: string;
+}
+
+const expandTemplate = diskTask("expand", promptOf);
+
+const findOnDisk = diskTask("find", (kind: string, launch: Launch, folders: string[], name: string): Lookup => {
+  const catalogue = readCatalogue(kind, launch, folders, name);
+  const { names, cutAt } = catalogue;
+  // The part that was not searched may hold the exact name, so no near one will do.
+  const [entry, ...rivals] = cutAt === undefined ? names.matching(name) : [names.exactly(name)];
+  if (!entry || rivals.length > 0) return { isAmbiguous: rivals.length > 0, cutAt };
+  if (entry.source === "reserved") return { entry: { ...entry, runs: newConversation(kind, catalogue) } };
+  const tui = findKind(kind)?.tui;
+  return { entry: tui && !isWorkspace(entry) ? toRunnable(entry, tui, launch, catalogue) : entry };
+});
+
+function toRunnable(entry: Entry, tui: Tui, launch: Launch, { entries }: Catalogue): Runnable {
+  const reload = tui.reloadFor?.(entry);
+  const isReload = ({ name, source }: Entry): boolean =>
+    typeof reload === "object" && name === reload.name && source !== "builtin" && source !== "workspace";
+  return {
+    ...entry,
+    template: entry.template ?? (entry.path && readText(new Scan(), entry.path)),
+    popupTitle: tui.popupTitleOf?.(entry),
+    isStale: isStale(entry, tui, launch),
+    isReloadShadowed: entries.some(isReload),
+  };
+}
+
+function isStale(entry: Entry, { reloadFor, watchLagMs = Infinity }: Tui, { startedAt }: Launch): boolean {
+  if (entry.needs_reload) return true;
+  const reload = reloadFor?.(entry);
+  if (!reload || !entry.path || startedAt === undefined) return false;
+  if (reload === "watcher") return newSince(startedAt)(entry.path);
+  const changedAt = lstat(realPath(entry.path))?.ctimeMs ?? 0;
+  return changedAt > startedAt && Date.now() - changedAt < watchLagMs;
+}

@@ -1,0 +1,72 @@
+// What a run that succeeded leaves behind, and answers.
+import { randomUUID } from "node:crypto";
+import * as z from "zod/mini";
+import { PaneStatus } from "../../shared/listing.ts";
+import type { RunReply } from "../../shared/running.ts";
+import type { Pane } from "../panes/pane.ts";
+
+/** The part of a result that may be kept on disk: no prompt, arguments or screen. */
+export const StoredResult = z.object({
+  id: z.string(),
+  time: z.number(),
+  kind: z.string(),
+  cwd: z.string(),
+  model: z.nullable(z.string()),
+  status: z.optional(PaneStatus),
+});
+export type StoredResult = z.infer<typeof StoredResult>;
+
+/** How a request that succeeded ended. */
+export interface RunResult extends StoredResult {
+  /** The screen, or a reserved command's answer. Empty in a replay. */
+  text: string;
+  revision?: string;
+  replayed?: true;
+}
+
+export function resultIn(
+  pane: Pane,
+  shown: Pick<RunResult, "text" | "status" | "revision">,
+  model?: string | null,
+): RunResult {
+  return {
+    id: randomUUID().replaceAll("-", ""),
+    time: Date.now(),
+    kind: pane.kind,
+    cwd: pane.launch.cwd,
+    model: model ?? null,
+    ...shown,
+  };
+}
+
+/** In the shape that OpenCode's clients read. */
+export function toRunReply(sessionID: string, result: RunResult): RunReply {
+  const { id, time, kind, cwd, model, status, revision, replayed } = result;
+  const messageID = `msg_${id}`;
+  return {
+    role: "assistant",
+    parts: [{ id: `prt_${id}`, sessionID, messageID, type: "text", text: result.text || "Command executed" }],
+    model,
+    provider: "opencode",
+    model_applied: false,
+    info: {
+      id: messageID,
+      sessionID,
+      role: "assistant",
+      time: { created: time, completed: time },
+      // Which model answers, and to which message, is known only to the agent.
+      parentID: "",
+      modelID: "",
+      providerID: "",
+      mode: kind,
+      agent: kind,
+      path: { cwd, root: cwd },
+      cost: 0,
+      tokens: { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } },
+      finish: "stop",
+    },
+    status,
+    revision,
+    replayed,
+  };
+}

@@ -1,0 +1,150 @@
+// A whole run, for commands, prompts and keys alike.
+import { ApiError, messageOf } from "../../shared/errors.ts";
+import { MAX_IN_FLIGHT_PER_DEVICE } from "../../shared/limits.ts";
+import type { CommandRequest, KeyRequest, PromptRequest } from "../../shared/running.ts";
+import { type Resolved, resolveCommand } from "../commands/resolve.ts";
+import type { Pane, Panes } from "../panes/pane.ts";
+import type { Settings } from "../system/config.ts";
+import type { Requester } from "../system/disk-threads.ts";
+import { log } from "../system/log.ts";
+import { keyPress } from "../typing/keys.ts";
+import { submission } from "../typing/submit.ts";
+import { GuardedTerminal } from "../typing/terminal.ts";
+import { AuditLine } from "./audit.ts";
+import { KeyRecord } from "./idempotency.ts";
+import { Locks } from "./locks.ts";
+import { type RunResult, resultIn } from "./result.ts";
+
+/** More could not all be typed before their deadline. */
+export const MAX_QUEUED_PER_PANE = 32;
+
+export type RunRequest =
+  ({ action: "command" } & CommandRequest) | ({ action: "prompt" } & PromptRequest) | ({ action: "key" } & KeyRequest);
+
+/** What a request may use on this machine. */
+export interface HostContext {
+  panes: Panes;
+  /** Read anew on each call, so that a change reaches a running service. */
+  settings(): Settings;
+}
+
+export interface Caller extends Requester {
+  idempotencyKey?: string;
+  /** Throws an ApiError unless the request is still pending and its device still authorised. */
+  confirm?(): Promise<void>;
+}
+
+export async function run(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
+  const { device, idempotencyKey } = caller;
+  const name = request.action === "key" ? request.key : null;
+  const audit = new AuditLine({ device, pane: request.pane, action: request.action, name });
+  const record = device && idempotencyKey ? new KeyRecord(device, idempotencyKey, identityOf(request)) : undefined;
+  const locks = new Locks();
+  const write = stateWriter(request);
+  let terminal: GuardedTerminal | undefined;
+
+  async function findPane(id: string, instance: string | undefined): Promise<Pane> {
+    const pane = await host.panes.find(id, "run");
+    audit.subject.pane = pane.id;
+    if (pane.instance === (instance ?? pane.instance)) return pane;
+    throw new ApiError("stale_instance", "Another agent process now runs in this pane. Look at it, and send again.");
+  }
+
+  async function lockPane({ id, instance }: Pane): Promise<Pane> {
+    await write(() => locks.take(id, MAX_QUEUED_PER_PANE));
+    caller.signal?.throwIfAborted();
+    return findPane(id, instance);
+  }
+
+  function resolve(pane: Pane, { command, arguments: args }: CommandRequest): Promise<Resolved> {
+    return resolveCommand(pane, {
+      command,
+      args: args ?? "",
+      settings: host.settings(),
+      requester: caller,
+      onFound: (found) => Object.assign(audit.subject, { name: found }),
+      async unlocked(work) {
+        locks.release(pane.id);
+        const result = await work();
+        await lockPane(pane);
+        return result;
+      },
+    });
+  }
+
+  try {
+    // Replay. A concurrent repeat waits here for the first request, and then finds its record.
+    if (record) await write(() => locks.take(record.path, MAX_IN_FLIGHT_PER_DEVICE));
+    let result = record?.replay();
+
+    if (!result) {
+      // Find and lock. The pane is looked up again once it is ours, since it may have changed during the wait.
+      const pane = await lockPane(await findPane(request.pane, request.instance));
+
+      // Resolve.
+      const what = request.action === "command" ? await resolve(pane, request) : inputOf(request);
+      const model = request.action === "command" ? (request.model ?? ("model" in what ? what.model : null)) : null;
+
+      if (what.type === "answer") result = resultIn(pane, { text: what.text }, model);
+      else {
+        terminal = new GuardedTerminal(pane);
+        const typing = what.type === "key" ? keyPress(terminal, what) : submission(terminal, what);
+        await typing.check();
+
+        // Confirm, once it is on disk that keys may follow.
+        await write(() => audit.begin());
+        await write(() => record?.begin());
+        await caller.confirm?.();
+
+        // Type.
+        result = resultIn(pane, await typing.type(), model);
+      }
+    }
+
+    // Record and audit.
+    record?.end(result);
+    audit.end({ outcome: "ok", replayed: result.replayed });
+    return result;
+  } catch (error) {
+    const refusal = asApiError(error, terminal?.hasTyped);
+    record?.end(refusal);
+    audit.end({ outcome: refusal.code, may_have_typed: refusal.extras.may_have_typed, replayed: record?.wasReplayed });
+    throw refusal;
+  } finally {
+    locks.releaseAll();
+  }
+}
+
+function inputOf(request: Exclude<RunRequest, { action: "command" }>) {
+  return request.action === "key"
+    ? ({ type: "key", key: request.key, revision: request.revision } as const)
+    : ({ type: "prompt", text: request.text } as const);
+}
+
+/** All that a repeat must match. Stored records hold its digest, so its form cannot change. */
+function identityOf(request: RunRequest): unknown[] {
+  const { action, pane, instance } = request;
+  if (action === "prompt") return [action, pane, request.text, instance];
+  if (action === "key") return [action, pane, [request.key, request.revision], instance];
+  return [action, pane, request.command, request.arguments ?? "", request.model, request.agent, instance];
+}
+
+/** On a full or read-only disk nothing is typed, except Esc: an agent must always be stoppable. */
+function stateWriter(request: RunRequest): (write: () => unknown) => Promise<void> {
+  return async (write) => {
+    try {
+      await write();
+    } catch (error) {
+      if (error instanceof ApiError) throw error;
+      log("state_not_written", { reason: messageOf(error) });
+      if (request.action === "key" && request.key === "esc") return;
+      throw new Error(`the host cannot write its records, so it typed nothing (${messageOf(error)})`);
+    }
+  };
+}
+
+function asApiError(error: unknown, hasTyped: boolean | undefined): ApiError {
+  const refusal =
+    error instanceof ApiError ? error : new ApiError("command_failed", `Command failed: ${messageOf(error)}`);
+  return hasTyped ? new ApiError(refusal.code, refusal.message, { may_have_typed: true }) : refusal;
+}

@@ -1,0 +1,147 @@
+// A pane's terminal, where every key and paste follows a fresh look.
+import { createHash } from "node:crypto";
+import { setTimeout as pause } from "node:timers/promises";
+import { ApiError } from "../../shared/errors.ts";
+import type { PaneStatus } from "../../shared/listing.ts";
+import type { ScreenReply } from "../../shared/running.ts";
+import type { Pane, Terminal, TerminalKey } from "../panes/pane.ts";
+import { readingOf, statusFrom } from "../panes/status.ts";
+import { hasDraft, shownIn } from "../screen/echo.ts";
+import { textOf } from "../screen/frame.ts";
+import type { Reading, Screen } from "../screen/reading.ts";
+import { parseRows, type Row } from "../screen/rows.ts";
+
+const POLL_MS = 20;
+/** An agent that has drawn nothing new for this long has finished reacting to a key. */
+const QUIET_MS = 120;
+const SETTLE_MS = 600;
+/** How much older than it has to be a look may get before a key. The quickest look so far shows how old it has to be. */
+export const FRESH_MS = 40;
+const FRESH_LOOK_PATIENCE_MS = 5_000;
+const SPINNER_OR_TIMER = /[\u2800-\u28ff]|\(\d+s\)/g;
+
+export interface View {
+  screen: Screen;
+  reading: Reading;
+  reply: ScreenReply;
+}
+
+/** Whether input may be sent to this screen. It may throw a refusal instead of saying no. */
+export type Guard = (view: View) => boolean;
+
+/** Checking sends nothing, so it can come before the hub is asked. */
+export interface Typing<Result> {
+  check(): Promise<void>;
+  type(): Promise<Result>;
+}
+
+class StaleLook extends ApiError {
+  constructor() {
+    super("pane_not_ready", "The machine is too busy to type safely just now. Try again.");
+  }
+}
+
+export class GuardedTerminal {
+  readonly pane: Pane;
+  /** Something may have reached the pane. */
+  hasTyped = false;
+  /** The last look, unless something was sent since. */
+  #last?: { view: View; askedAt: number };
+  #quickestLookMs = Number.POSITIVE_INFINITY;
+
+  constructor(pane: Pane) {
+    this.pane = pane;
+  }
+
+  async look(): Promise<View> {
+    const askedAt = performance.now();
+    const view = viewOf(this.pane, await terminalOf(this.pane).read());
+    this.#quickestLookMs = Math.min(this.#quickestLookMs, performance.now() - askedAt);
+    this.#last = { view, askedAt };
+    return view;
+  }
+
+  /** The first view that `isAwaited` accepts, or the last one when the time is up. */
+  async watch(limitMs: number, isAwaited: (view: View) => boolean): Promise<View> {
+    const deadline = Date.now() + limitMs;
+    for (;;) {
+      const view = await this.look();
+      if (isAwaited(view) || Date.now() >= deadline) return view;
+      await pause(POLL_MS);
+    }
+  }
+
+  /** The screen once it stands still or has `status`, or shortly if neither happens. */
+  settled(status?: PaneStatus): Promise<View> {
+    let last = { text: "", since: Date.now() };
+    return this.watch(SETTLE_MS, ({ reply }) => {
+      if (reply.text !== last.text) last = { text: reply.text, since: Date.now() };
+      return reply.status === status || Date.now() - last.since >= QUIET_MS;
+    });
+  }
+
+  /** False if `guard` said no, and nothing was sent. */
+  paste(text: string, guard: Guard): Promise<boolean> {
+    return this.#send(guard, (lastCheck) => terminalOf(this.pane).paste(text, lastCheck));
+  }
+
+  press(key: TerminalKey, guard: Guard, times = 1): Promise<boolean> {
+    return this.#send(guard, (lastCheck) => terminalOf(this.pane).press(key, times, lastCheck));
+  }
+
+  async #send(guard: Guard, write: (lastCheck: () => void) => Promise<void>): Promise<boolean> {
+    const deadline = Date.now() + FRESH_LOOK_PATIENCE_MS;
+    for (;;) {
+      if (!guard(this.#last?.view ?? (await this.look()))) return false;
+      try {
+        this.#requireFresh();
+        await write(() => this.#requireFresh());
+        this.hasTyped = true;
+        return true;
+      } catch (error) {
+        this.hasTyped ||= !(error instanceof ApiError);
+        if (!(error instanceof StaleLook) || Date.now() > deadline) throw error;
+      } finally {
+        this.#last = undefined;
+      }
+    }
+  }
+
+  /** Counted from the asking, because an answer may have lain unread while this process stood still. */
+  #requireFresh(): void {
+    const age = performance.now() - (this.#last?.askedAt ?? Number.NEGATIVE_INFINITY);
+    if (age > this.#quickestLookMs + FRESH_MS) throw new StaleLook();
+  }
+}
+
+function terminalOf({ id, terminal }: Pane): Terminal {
+  if (terminal) return terminal;
+  throw new ApiError(
+    "pane_not_ready",
+    `The pane ${id} has no terminal, so it is list-only. Pick a tmux or Herdr pane.`,
+  );
+}
+
+function viewOf({ kind, instance }: Pane, screen: Screen): View {
+  const rows = parseRows(screen.ansi);
+  const reading = readingOf(kind, screen, rows);
+  const revision = createHash("sha256")
+    .update([instance, ...affectedByKeys(reading)].join("\n"))
+    .digest("hex")
+    .slice(0, 16);
+  return { screen, reading, reply: { text: textOf(rows), status: statusFrom(reading), revision } };
+}
+
+/** What a key could answer or destroy. */
+function affectedByKeys(reading: Reading): string[] {
+  if (reading.state === "dialog") return reading.rows.map(fingerprint);
+  if (reading.state === "shell") return [textOf(reading.rows)];
+  return reading.state === "composer" && hasDraft(reading) ? [shownIn(reading), `${reading.busy}`] : [];
+}
+
+/** Some dialogs show which option is selected by its background alone. */
+function fingerprint({ text, cells }: Row): string {
+  const highlights = cells.map(({ background, inverse }) => `${background}${inverse ? "!" : ""}`);
+  const changes = highlights.flatMap((highlight, at) => (highlight === highlights[at - 1] ? [] : [at, highlight]));
+  return `${text.replace(SPINNER_OR_TIMER, "").trimEnd()}\t${changes}`;
+}
