@@ -56,6 +56,20 @@ test("text in the pane that is in the way can be cleared, but only as it was see
   await eventually(agent.submitted).toEqual(["hello"]);
 });
 
+test("text that the agent does not let go is reported as not cleared", async () => {
+  const { agent, page, ...phone } = await openShop(openPhone);
+  agent.pane.type("half a thought");
+  await phone.screen.getByText("half a thought").waitFor();
+  // The stand-in clears its text, so the key is answered with the screen as it is.
+  await page.route("**/keys", async (route) => {
+    const url = route.request().url().replace(/keys$/, "screen");
+    await route.fulfill({ json: (await phone.desk.relay.get(new URL(url).pathname)).body });
+  });
+  await phone.send("hello");
+  await phone.button("Clear the pane’s text").tap();
+  await phone.sees("The agent kept its text");
+});
+
 test("a key meant for a question that has since changed is not pressed, and saying so moves no key", async () => {
   const { agent, page, ...phone } = await openShop(openPhone);
   agent.openApproval();

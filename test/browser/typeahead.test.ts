@@ -39,7 +39,7 @@ test("a slash opens the list in the server's order, and typing ranks it without 
   await phone.sees("No command matches");
   expect(await phone.field.getAttribute("aria-expanded")).toBe("false");
   expect(phone.sent("/commands").map((request) => new URL(request.url()).search)).toEqual([
-    "?pane=here&surface=pane&limit=5000",
+    "?pane=here&surface=pane&limit=5000&mcp=false",
   ]);
 });
 

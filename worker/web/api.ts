@@ -34,7 +34,7 @@ export interface Api {
 }
 
 export interface PaneApi {
-  commands(surface: Surface): Promise<Listing>;
+  commands(surface: Surface, include: { mcp: boolean }): Promise<Listing>;
   screen(): Promise<ScreenReply>;
   run(request: RunRequest, idempotencyKey: string): Promise<RunReply>;
   press(request: Omit<KeyRequest, "pane">): Promise<ScreenReply>;
@@ -61,7 +61,10 @@ export function createApi(token: string, onRevoked: () => void): Api {
       const id = encodeURIComponent(pane);
       const session = `${hostPath(host)}/session/${id}`;
       return {
-        commands: (surface) => call(`${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}`),
+        commands: (surface, { mcp }) =>
+          call(
+            `${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}${mcp ? "" : "&mcp=false"}`,
+          ),
         screen: () => call(`${session}/screen`),
         run: (body, key) =>
           call(`${session}/${"command" in body ? "command" : "prompt"}`, body, { "Idempotency-Key": key }),

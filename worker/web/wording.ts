@@ -1,5 +1,5 @@
 // What the page says about failures and states, in words for someone away from their desk.
-import type { PaneStatus } from "../../shared/listing.ts";
+import type { PaneStatus, PaneSummary } from "../../shared/listing.ts";
 import type { Failure } from "./api.ts";
 import type { Message } from "./notice.tsx";
 
@@ -50,15 +50,9 @@ export function explain(failure: Failure): Message {
   return advice ? { title, advice } : { title, detail: failure.message };
 }
 
-const KIND_NAMES = new Map([
-  ["claude", "Claude"],
-  ["codex", "Codex"],
-  ["gemini", "Gemini"],
-  ["opencode", "OpenCode"],
-]);
-
-export function kindName(kind: string): string {
-  return KIND_NAMES.get(kind) ?? kind;
+/** An older host sends no name. */
+export function agentName(pane: PaneSummary): string {
+  return pane.agent_name ?? pane.agent_kind;
 }
 
 export function folderName(path: string): string {

@@ -7,7 +7,7 @@ import { Notice, Prose } from "../notice.tsx";
 import { paneLink } from "../route.ts";
 import { Status } from "../status.tsx";
 import { useLive } from "../use-live.ts";
-import { explain, folderName, kindName, WAKE_HOST } from "../wording.ts";
+import { agentName, explain, folderName, WAKE_HOST } from "../wording.ts";
 
 export const REFRESH_MS = 5_000;
 
@@ -73,7 +73,7 @@ function PaneRow({ host, pane }: { host: string; pane: PaneSummary }): VNode {
       <span class="line name">{folder}</span>
       {pane.pane === "here" ? <span class="badge">list only</span> : <Status status={pane.status} />}
       <span class="line about">
-        <b>{kindName(pane.agent_kind)}</b> · {pane.label && pane.label !== folder ? pane.label : pane.pane}
+        <b>{agentName(pane)}</b> · {pane.label && pane.label !== folder ? pane.label : pane.pane}
       </span>
       <span class="line path">
         <bdi dir="ltr">{pane.cwd}</bdi>

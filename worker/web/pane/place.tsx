@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { PaneSummary } from "../../../shared/listing.ts";
 import type { PaneApi } from "../api.ts";
 import { Bar } from "../bar.tsx";
-import { folderName, kindName } from "../wording.ts";
+import { agentName, folderName } from "../wording.ts";
 
 /** One pane on one machine. */
 export interface Place {
@@ -16,7 +16,7 @@ export interface Place {
 export function PlaceBar({ place, children }: { place: Place; children: ComponentChildren }): VNode {
   const { pane, hostName } = place;
   return (
-    <Bar title={folderName(pane.cwd)} subtitle={`${kindName(pane.agent_kind)} · ${hostName}`}>
+    <Bar title={folderName(pane.cwd)} subtitle={`${agentName(pane)} · ${hostName}`}>
       {children}
     </Bar>
   );

@@ -33,7 +33,7 @@ const ALREADY_SENT: Message = {
 
 const NOT_CLEARED: Message = {
   title: "Nothing was cleared",
-  advice: "Only Claude and Gemini let their text be cleared from here. Do it at the desk.",
+  advice: "The agent kept its text when Esc was pressed. Clear it at the desk.",
 };
 
 export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => void }): VNode {

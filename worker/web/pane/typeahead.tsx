@@ -1,13 +1,13 @@
 import type { RefObject, VNode } from "preact";
-import { useImperativeHandle, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Command, Listing, Surface } from "../../../shared/listing.ts";
 import { rank, searchable } from "../../../shared/slash/rank.ts";
 import type { PaneApi } from "../api.ts";
 import { Notice } from "../notice.tsx";
-import { useLive } from "../use-live.ts";
 import { count, explain } from "../wording.ts";
 import { CommandList } from "./command-list.tsx";
 import { optionId } from "./command-row.tsx";
+import { type LiveListing, useListing } from "./use-listing.ts";
 
 const STEPS = new Map([
   ["ArrowDown", 1],
@@ -40,10 +40,13 @@ interface Cursor {
 
 /** It is mounted for as long as the list is open, so each opening fetches anew. */
 export function Typeahead({ api, surface, query, field, keys, onPick }: Props): VNode | null {
-  const { value, failure } = useLive(() => api.commands(surface));
-  const listing = failure ? undefined : value;
+  const { listing, failure, prompts } = useListing(api, surface);
+  const keepsPlaces = useKeepsPlaces(prompts, query);
   const candidates = useMemo(() => searchable(listing?.commands ?? []), [listing]);
-  const matches = useMemo(() => rank(candidates, query), [candidates, query]);
+  const matches = useMemo(() => {
+    const ranked = rank(candidates, query);
+    return keepsPlaces ? ranked.sort(promptsLast) : ranked;
+  }, [candidates, query, keepsPlaces]);
   const [cursor, setCursor] = useState<Cursor>({ query });
   if (cursor.name && cursor.query !== query) setCursor({ query });
   const found = cursor.query === query && cursor.name ? matches.findIndex(({ name }) => name === cursor.name) : -1;
@@ -82,12 +85,12 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
 
   if (failure?.status === 404) return null;
   return (
-    <div class="typeahead">
+    <div class={keepsPlaces && activeId ? "typeahead tall" : "typeahead"}>
       {failure ? (
         <Notice {...explain(failure)} />
       ) : (
         <p class={listing ? "summary" : "summary loading"} role="status">
-          {listing ? summary(listing, matches.length, query) : "Loading commands…"}
+          {listing ? summary(listing, prompts, matches.length, query) : "Loading commands…"}
         </p>
       )}
       {activeId && (
@@ -104,15 +107,44 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
   );
 }
 
+/** True from when prompts are awaited until the query changes after they came. Meanwhile no row may move under a finger. */
+function useKeepsPlaces(prompts: LiveListing["prompts"], query: string): boolean {
+  const waitedWith = useRef<string | undefined>(undefined);
+  if (prompts === "loading") waitedWith.current = query;
+  else if (waitedWith.current !== query) waitedWith.current = undefined;
+  return waitedWith.current === query;
+}
+
+function promptsLast(a: Command, b: Command): number {
+  return Number(a.source === "mcp") - Number(b.source === "mcp");
+}
+
 /** Arrows wrap around; pages stop at the ends. */
 function stepped(index: number, step: number, length: number): number {
   if (Math.abs(step) === 1) return (index + step + length) % length;
   return Math.min(Math.max(index + step, 0), length - 1);
 }
 
-function summary({ commands, truncated, total = 0 }: Listing, matching: number, query: string): string {
-  if (commands.length === 0) return "This agent has no commands to list.";
-  const all = count(commands.length, "command");
-  const shown = matching === 0 ? "No command matches" : query ? `${matching.toLocaleString("en")} of ${all}` : all;
-  return truncated ? `${shown} · list cut short, ${count(total - commands.length, "command")} left out` : shown;
+function summary(listing: Listing, prompts: LiveListing["prompts"], matching: number, query: string): string {
+  const missing = whatIsMissing(listing, prompts);
+  // The name may exist all the same, and the host is the one to say so.
+  if (matching === 0 && missing) return `No match so far · ${missing}`;
+  if (listing.commands.length === 0) return "This agent has no commands to list.";
+  if (matching === 0) return "No command matches";
+  const all = count(listing.commands.length, "command");
+  const shown = query ? `${matching.toLocaleString("en")} of ${all}` : all;
+  return missing ? `${shown} · ${missing}` : shown;
+}
+
+function whatIsMissing(
+  { commands, truncated, total = 0 }: Listing,
+  prompts: LiveListing["prompts"],
+): string | undefined {
+  const leftOut = total - commands.length;
+  if (truncated)
+    return leftOut > 0
+      ? `list cut short, ${count(leftOut, "command")} left out`
+      : "search cut short, there may be more";
+  if (prompts === "loading") return "loading prompts…";
+  return prompts === "failed" ? "prompts did not load" : undefined;
 }
