@@ -1,6 +1,8 @@
 // What each disk thread runs. Importing a module registers its disk tasks.
 import "./commands/list.ts";
 import "./commands/resolve.ts";
+import "./conversation/answer.ts";
+import "./conversation/messages.ts";
 import "./panes/agent-process.ts";
 import "./system/processes/ps.ts";
 import { serveDiskTasks } from "./system/disk-threads.ts";

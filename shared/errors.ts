@@ -29,6 +29,8 @@ export const ERROR_STATUS = {
   needs_reload: 409,
   stale_instance: 409,
   stale_revision: 409,
+  stale_conversation: 409,
+  refused_by_agent: 409,
   agent_gone: 409,
   agent_busy: 409,
   dialog_open: 409,

@@ -1,7 +1,7 @@
 // What travels on a host's socket. Replies are binary, so that the hub passes them on unread; the rest is JSON text.
 import * as z from "zod/mini";
 import { ApiError } from "./errors.ts";
-import { LIST_DEADLINE_MS, RUN_DEADLINE_MS } from "./limits.ts";
+import { LIST_DEADLINE_MS, RUN_DEADLINE_MS, WAIT_MS } from "./limits.ts";
 import { HOST_ROUTES, type Operation } from "./routes.ts";
 import { parseInput, parseJson } from "./validate.ts";
 
@@ -18,8 +18,9 @@ export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003 } as const;
 export const VERDICT_WINDOW_MS = 3_000;
 
 /** How long the hub waits for a host's reply. */
-export function deadlineOf({ operation }: Pick<RequestFrame, "operation" | "input">): number {
-  return HOST_ROUTES[operation as Operation]?.method === "POST" ? RUN_DEADLINE_MS : LIST_DEADLINE_MS;
+export function deadlineOf({ operation, input }: Pick<RequestFrame, "operation" | "input">): number {
+  if (HOST_ROUTES[operation as Operation]?.method !== "POST") return LIST_DEADLINE_MS;
+  return RUN_DEADLINE_MS + ((input as { wait?: boolean } | undefined)?.wait ? WAIT_MS : 0);
 }
 
 const id = z.string().check(z.regex(/^[0-9a-f-]{36}$/));
@@ -40,6 +41,8 @@ const RequestFrame = z.object({
   operation: z.string(),
   input: z.unknown(),
   device: z.string(),
+  /** The device is not list-only. An older hub does not say. */
+  may_run: z.optional(z.boolean()),
   accepts_gzip: z.boolean(),
   idempotency_key: z.optional(z.string()),
 });

@@ -3,6 +3,9 @@
 export const DEFAULT_COMMANDS = 500;
 export const MAX_COMMANDS = 5_000;
 
+export const DEFAULT_MESSAGES = 50;
+export const MAX_MESSAGES = 500;
+
 export const MAX_BODY_BYTES = 256 * 1024;
 export const MAX_IDEMPOTENCY_KEY_LENGTH = 255;
 /** 5,000 commands with 1,500 characters each still fit. Cloudflare's own limit is 32 MiB. */
@@ -11,6 +14,8 @@ export const MAX_FRAME_BYTES = 8 * 1024 * 1024;
 export const LIST_DEADLINE_MS = 10_000;
 /** A run may queue behind others, reload the agent and wait for an MCP server. */
 export const RUN_DEADLINE_MS = 30_000;
+/** How long `wait` waits for the answer, on top of the run. */
+export const WAIT_MS = 10 * 60_000;
 
 /** A hub manages about 1,000 requests a second, so one token may keep up a tenth of that. */
 export const REQUESTS_PER_SECOND = 100;

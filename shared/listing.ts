@@ -46,7 +46,8 @@ export const PaneSummary = z.object({
   agent_kind: z.string(),
   agent_name: z.optional(z.string().check(z.describe("What people call that kind of agent"))),
   cwd: z.string(),
-  label: z.string(),
+  version: z.optional(z.string().check(z.describe("The agent's"))),
+  label: z.string().check(z.describe("For a device that may run, the conversation's title if it has one")),
   status: PaneStatus,
 });
 export type PaneSummary = z.infer<typeof PaneSummary>;

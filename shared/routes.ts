@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { MessagePage, MessageRequest, MessagesRequest, WholeMessage } from "./conversation.ts";
 import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
 import { Listing, ListingRequest, PaneList } from "./listing.ts";
 import {
@@ -83,6 +84,22 @@ export const HOST_ROUTES = {
     summary: "Read what a pane shows now",
     input: ScreenRequest,
     output: ScreenReply,
+  },
+  messages: {
+    method: "GET",
+    path: "/session/:pane/messages",
+    needs: "run",
+    summary: "Read the newest messages of a pane's conversation",
+    input: MessagesRequest,
+    output: MessagePage,
+  },
+  message: {
+    method: "GET",
+    path: "/session/:pane/messages/:id",
+    needs: "run",
+    summary: "Read one message, with a tool's whole input and output",
+    input: MessageRequest,
+    output: WholeMessage,
   },
   pressKey: {
     method: "POST",

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { PaneId, PaneStatus } from "./listing.ts";
 
 const target = { pane: PaneId, instance: z.optional(z.string()) };
+const wait = z.optional(z.boolean().check(z.describe("Reply when the turn ends or the agent asks something")));
 
 export const CommandRequest = z.object({
   ...target,
@@ -10,10 +11,11 @@ export const CommandRequest = z.object({
   arguments: z.nullish(z.string()),
   model: z.nullish(z.string()),
   agent: z.nullish(z.string()),
+  wait,
 });
 export type CommandRequest = z.infer<typeof CommandRequest>;
 
-export const PromptRequest = z.object({ ...target, text: z.string().check(z.minLength(1)) });
+export const PromptRequest = z.object({ ...target, text: z.string().check(z.minLength(1)), wait });
 export type PromptRequest = z.infer<typeof PromptRequest>;
 
 const replayed = z.optional(
@@ -25,7 +27,7 @@ const TextPart = z.object({
   sessionID: z.string(),
   messageID: z.string(),
   type: z.literal("text"),
-  text: z.string().check(z.describe("A reserved command's answer, or the pane's screen shortly after delivery")),
+  text: z.string().check(z.describe("The answer to `help` or with `wait`, or else the screen shortly after delivery")),
 });
 
 /** OpenCode's assistant message. slashwire calls no model, so its cost and tokens are zero. */
@@ -50,6 +52,10 @@ const MessageInfo = z.object({
   finish: z.literal("stop"),
 });
 
+/** How it is known that the agent took it: from its record, its queue for after this turn, or only its screen. */
+export const Receipt = z.enum(["recorded", "queued", "shown"]);
+export type Receipt = z.infer<typeof Receipt>;
+
 export const RunReply = z.object({
   role: z.literal("assistant"),
   parts: z.array(TextPart),
@@ -57,6 +63,7 @@ export const RunReply = z.object({
   provider: z.literal("opencode").check(z.describe("Whose protocol this reply follows, whatever the pane's agent")),
   model_applied: z.literal(false).check(z.describe("A terminal agent cannot change model or agent for one turn")),
   info: MessageInfo,
+  receipt: z.optional(Receipt.check(z.describe("Absent for `help`, which types nothing"))),
   status: z.optional(PaneStatus.check(z.describe("With a screen: `blocked` if a menu or an approval opened"))),
   revision: z.optional(z.string().check(z.describe("With a screen: what the keys route asks for"))),
   replayed,

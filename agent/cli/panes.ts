@@ -5,7 +5,7 @@ import { type JsonOption, print, table } from "./output.ts";
 
 export async function panes(options: JsonOption): Promise<void> {
   readOnThisThread();
-  const body: PaneList = { panes: await createPanes().list() };
+  const body: PaneList = { panes: await createPanes().list({ withTitles: true }) };
   const rows = body.panes.map(({ pane, agent_kind, status, label, cwd }) => [pane, agent_kind, status, label, cwd]);
   print(options, body, () =>
     rows.length > 0

@@ -52,8 +52,16 @@ export async function createProgram(): Promise<Command> {
     .description("Run one slash line in a pane")
     .argument("<pane>", "a pane id from `slashwire panes`")
     .argument("<line>", 'such as "/review the parser"')
+    .option("--wait", "wait until the turn ends or the agent asks something, and print its answer")
     .option(...JSON_FLAG)
     .action(async (pane, line, options) => (await import("./run.ts")).run(pane, line, options));
+  program
+    .command("messages")
+    .description("Print a pane's conversation")
+    .argument("<pane>", "a pane id from `slashwire panes`")
+    .option("--limit <number>", "only the newest so many messages", parseCount)
+    .option(...JSON_FLAG)
+    .action(async (pane, options) => (await import("./run.ts")).messages(pane, options));
   program
     .command("doctor")
     .description("Check the set-up, and say how to fix what is wrong")
@@ -134,6 +142,11 @@ async function kindsForHelp(): Promise<string> {
   if (!hasAny("list", "local") || !hasAny("--help", "-h", "help")) return "";
   const { KINDS } = await import("../kinds/registry.ts");
   return KINDS.map(({ name }) => name).join(", ");
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a number from 1 up.");
+  return Number(text);
 }
 
 function parsePort(text: string): number {

@@ -67,7 +67,7 @@ function toCommand(entry: Entry): Command {
   return command as Command;
 }
 
-function oneLine(text: string | undefined, maxLength: number): string | undefined {
+export function oneLine(text: string | undefined, maxLength: number): string | undefined {
   if (!text) return undefined;
   const line = text.replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, " ").trim();
   // The cut must not fall inside a surrogate pair.

@@ -3,17 +3,18 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { ApiError } from "../../shared/errors.ts";
-import { DEFAULT_COMMANDS } from "../../shared/limits.ts";
+import { DEFAULT_COMMANDS, DEFAULT_MESSAGES } from "../../shared/limits.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
 import type { HOST_ROUTES, InputOf, Operation, OutputOf } from "../../shared/routes.ts";
 import { listCommands } from "../commands/list.ts";
+import { readMessages, readWholeMessage } from "../conversation/messages.ts";
 import { realPathOf } from "../panes/agent-process.ts";
 import { HERE } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";
 import { toRunReply } from "../run/result.ts";
 import { type Caller, type HostContext, run } from "../run/run.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
-import { GuardedTerminal } from "../typing/terminal.ts";
+import { screenReply } from "../typing/terminal.ts";
 
 type Routes = typeof HOST_ROUTES;
 
@@ -27,7 +28,7 @@ export type Handlers = {
 };
 
 export const HANDLERS: Handlers = {
-  panes: async (host) => ({ panes: await host.panes.list() }),
+  panes: async (host, _, caller) => ({ panes: await host.panes.list({ withTitles: caller.mayRun?.() }) }),
 
   async commands(host, { pane, surface = "pane", limit = DEFAULT_COMMANDS, mcp }, caller) {
     const { id, kind, launch } = await host.panes.find(pane, "list");
@@ -49,7 +50,12 @@ export const HANDLERS: Handlers = {
     return listCommands("openCode", { ...query, surface: "runner" }, caller);
   },
 
-  screen: async (host, { pane }) => (await new GuardedTerminal(await host.panes.find(pane, "run")).look()).reply,
+  screen: async (host, { pane }) => screenReply(await host.panes.find(pane, "run")),
+
+  messages: async (host, { pane, limit = DEFAULT_MESSAGES, before }, caller) =>
+    readMessages(await host.panes.find(pane, "run"), { limit, before }, caller),
+
+  message: async (host, { pane, id }, caller) => readWholeMessage(await host.panes.find(pane, "run"), id, caller),
 
   runCommand: async (host, request, caller) =>
     toRunReply(request.pane, await run(host, { action: "command", ...request }, caller)),

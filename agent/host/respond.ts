@@ -60,6 +60,7 @@ export function responder(host: HostContext): Responder["respond"] {
     const caller: Caller = {
       device: request.device,
       signal,
+      mayRun: () => request.may_run === true && allowsRunning(host),
       idempotencyKey: request.idempotency_key,
       async confirm() {
         // Running may have been switched off while this request waited.
@@ -100,4 +101,14 @@ function toRefusal({ operation }: RequestFrame, error: unknown): ApiError {
   log("request_failed", { operation, reason: messageOf(error) });
   if (error instanceof UserError) return new ApiError("not_configured", error.message);
   return new ApiError("internal", "The host failed. Its log has the reason.");
+}
+
+/** A config that cannot be read allows nothing. */
+export function allowsRunning(host: HostContext): boolean {
+  try {
+    return host.settings().allow_run;
+  } catch (error) {
+    log("config_unreadable", { reason: messageOf(error) });
+    return false;
+  }
 }

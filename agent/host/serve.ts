@@ -9,7 +9,7 @@ import { log } from "../system/log.ts";
 import { offMarkerPlaces } from "../system/off-marker.ts";
 import { statePath } from "../system/state.ts";
 import { Link } from "./link.ts";
-import { responder } from "./respond.ts";
+import { allowsRunning, responder } from "./respond.ts";
 
 const POLL_MS = 5_000;
 
@@ -70,15 +70,6 @@ function watchSettings(onChange: () => void): () => void {
     watcher?.close();
     clearInterval(timer);
   };
-}
-
-function allowsRunning(host: HostContext): boolean {
-  try {
-    return host.settings().allow_run;
-  } catch (error) {
-    log("config_unreadable", { reason: messageOf(error) });
-    return false;
-  }
 }
 
 /** Room for the garbage of a large listing. Any less, and collecting it slows requests down. */

@@ -1,6 +1,7 @@
 import type { Launch } from "../files/launch.ts";
 import type { Scan } from "../files/scan.ts";
 import type { Entry } from "./entry.ts";
+import type { RecordReader } from "./record.ts";
 import type { Tui } from "./tui.ts";
 
 /** What `--agent` means when it is left out. */
@@ -12,12 +13,13 @@ export interface Kind {
   /** What people call it. */
   title: string;
   program: Program;
-  /** The environment variables that steer its discovery. No others are kept from a pane. */
+  /** The environment variables that steer its discovery, or say where its record is. No others are kept from a pane. */
   variables: readonly string[];
   builtins: BuiltinList;
   /** The entries that the agent finds on disk, one for each name. Built-ins are added by the listing. */
   discover(launch: Launch, scan: Scan): Entry[];
   tui: Tui;
+  record?: RecordReader;
 }
 
 /** How to tell the agent's interactive process from every other. */

@@ -8,6 +8,8 @@ export type Submission = { type: "command"; entry: Runnable; args: string } | { 
 export interface TypingRules {
   /** The agent shows whether it knows the name, so nothing more is typed until it does. */
   confirmsName: boolean;
+  /** For a built-in: the record will show that it ran. It shows every prompt and every file's command. */
+  isRecorded?: boolean;
   /** Without arguments it runs from the popup, which a space would close. */
   runsFromPopup?: boolean;
   /** With arguments it would go to the model as prose. */

@@ -1,6 +1,8 @@
 // Finds the coding agent in the foreground of a terminal.
+
 import { resolve } from "node:path";
 import { realPath } from "../files/disk.ts";
+import type { AgentProcessInfo } from "../kinds/record.ts";
 import { keptVariables } from "../kinds/registry.ts";
 import { diskTask, GLANCE_MS } from "../system/disk-threads.ts";
 import type { ProcessDetails, ProcessReader, ProcessStatus, ProcessTree } from "../system/processes/process.ts";
@@ -14,6 +16,7 @@ const TERMINAL = /^\/dev\/(pts\/|tty)/;
 export const realPathOf = diskTask("realPath", realPath);
 
 export interface AgentProcess extends Pick<Pane, "instance" | "kind" | "launch"> {
+  process: AgentProcessInfo;
   status: ProcessStatus;
   /** False for a run without a prompt, such as `claude -p`. */
   interactive: boolean;
@@ -32,11 +35,14 @@ export async function findAgent(tree: ProcessTree, root: number, host: Environme
   const match = await behindLaunchers(tree, outermost);
   const { status, details, invocation } = match;
   const kind = invocation.kind.name;
+  const { argv, cwd, executable } = details;
+  const script = argv[scriptIndex(argv) ?? -1];
   const env = keptVariables(kind, details.environment());
   return {
     kind,
     instance: `${status.pid}-${status.start}`,
-    launch: { ...placeOf(invocation, details.cwd), env, startedAt: details.startedAt },
+    launch: { ...placeOf(invocation, cwd), env, startedAt: details.startedAt },
+    process: { pid: status.pid, start: status.start, executable, script: script && resolve(cwd, script) },
     status,
     interactive: await isInteractive(match, host),
   };

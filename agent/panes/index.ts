@@ -2,44 +2,56 @@ import { messageOf } from "../../shared/errors.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
 import { findKind, keptVariables } from "../kinds/registry.ts";
 import { log } from "../system/log.ts";
-import type { Environment } from "../system/programs.ts";
 import { herdr } from "./herdr/index.ts";
 import { lookUp, noSuchPane, parseAddress } from "./lookup.ts";
-import type { Multiplexer } from "./multiplexer.ts";
-import { type Machine, type Session, SessionStopped, thisMachine } from "./multiplexer.ts";
-import type { Pane, Panes } from "./pane.ts";
+import { type Machine, type Multiplexer, type Session, SessionStopped, thisMachine } from "./multiplexer.ts";
+import { type Pane, type Panes, screenOf } from "./pane.ts";
+import { glanceAtRecord, readingOf, statusOf } from "./status.ts";
 import { tmux } from "./tmux/index.ts";
+
+export const MULTIPLEXERS: readonly Multiplexer[] = [herdr, tmux];
+
+/** A folder with no terminal, for a machine that has no multiplexer. */
+export const HERE = "here";
 
 export interface PanesOptions extends Partial<Machine> {
   /** Offers the pane `here`. */
-  here?: Here;
+  here?: { kind: string; cwd: string };
 }
 
 /** This machine's panes. Nothing is remembered from one call to the next. */
 export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
   const machine = thisMachine(options);
+  const herePane: Pane | undefined = here && {
+    id: HERE,
+    instance: HERE,
+    label: HERE,
+    kind: here.kind,
+    launch: { cwd: here.cwd, args: [], env: keptVariables(here.kind, machine.env) },
+  };
+
   return {
     async find(text, purpose) {
       const address = parseAddress(text);
       if (address.id === HERE) {
-        if (here && (!address.session || purpose === "list")) return herePane(here, machine.env);
+        if (herePane && (!address.session || purpose === "list")) return herePane;
         throw noSuchPane("The pane `here` exists only under `slashwire local`, and in no session.");
       }
       const multiplexer = MULTIPLEXERS.find(({ idPattern }) => idPattern.test(address.id));
       if (!multiplexer) throw noSuchPane("That is not a pane id, such as w1:p2, tmux:3 or work/tmux:3.");
-      return lookUp(multiplexer.sessions(machine), address, purpose);
+      return inCurrentFolder(await lookUp(multiplexer.sessions(machine), address, purpose));
     },
 
-    async list() {
+    async list({ withTitles = false } = {}) {
       const lists = MULTIPLEXERS.flatMap(({ name, sessions }) => sessions(machine).map((each) => panesOf(name, each)));
-      const panes = [...(await Promise.all(lists)).flat(), ...(here ? [hereSummary(here)] : [])];
-      return panes.map((pane) => ({ ...pane, agent_name: findKind(pane.agent_kind)?.title }));
+      const panes = [...(await Promise.all(lists)).flat(), ...(herePane ? [herePane] : [])];
+      return Promise.all(panes.map((pane) => summarize(pane, withTitles)));
     },
   };
 }
 
 /** A session that fails costs only its own panes. */
-async function panesOf(multiplexer: string, session: Session): Promise<PaneSummary[]> {
+async function panesOf(multiplexer: string, session: Session): Promise<Pane[]> {
   try {
     return await session.list();
   } catch (error) {
@@ -49,21 +61,24 @@ async function panesOf(multiplexer: string, session: Session): Promise<PaneSumma
   }
 }
 
-export const MULTIPLEXERS: readonly Multiplexer[] = [herdr, tmux];
-
-// The pane `here`: a folder with no terminal, for a machine that has no multiplexer.
-
-export const HERE = "here";
-
-export interface Here {
-  kind: string;
-  cwd: string;
+async function inCurrentFolder(pane: Pane): Promise<Pane> {
+  if (!findKind(pane.kind)?.record?.movesFolder) return pane;
+  const screen = await screenOf(pane).catch(() => undefined);
+  const { cwd = pane.launch.cwd } = screen ? await glanceAtRecord(pane, screen) : {};
+  return { ...pane, screen, launch: { ...pane.launch, cwd } };
 }
 
-export function herePane({ kind, cwd }: Here, host: Environment): Pane {
-  return { id: HERE, instance: HERE, kind, launch: { cwd, args: [], env: keptVariables(kind, host) } };
-}
-
-export function hereSummary({ kind, cwd }: Here): PaneSummary {
-  return { pane: HERE, instance: HERE, agent_kind: kind, cwd, label: HERE, status: "unknown" };
+async function summarize(pane: Pane, withTitle: boolean): Promise<PaneSummary> {
+  const { id, instance, kind, launch, label = "", screen } = pane;
+  const recorded = screen ? await glanceAtRecord(pane, screen, { withVersion: true, withTitle }) : {};
+  return {
+    pane: id,
+    instance,
+    agent_kind: kind,
+    agent_name: findKind(kind)?.title,
+    version: recorded.version,
+    cwd: recorded.cwd ?? launch.cwd,
+    label: recorded.title || label,
+    status: screen ? statusOf(pane, recorded, readingOf(kind, screen)) : "unknown",
+  };
 }

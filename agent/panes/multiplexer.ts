@@ -1,5 +1,4 @@
 import { ApiError } from "../../shared/errors.ts";
-import type { PaneSummary } from "../../shared/listing.ts";
 import { hasProc, procReader } from "../system/processes/proc.ts";
 import type { ProcessReader } from "../system/processes/process.ts";
 import { psReader } from "../system/processes/ps.ts";
@@ -33,7 +32,8 @@ export interface Session {
   name: string;
   /** Undefined if it has no such pane. Throws `not_an_agent` for a plain one. */
   find(id: string): Promise<Pane | undefined>;
-  list(): Promise<PaneSummary[]>;
+  /** With their labels and screens, and without terminals. */
+  list(): Promise<Pane[]>;
   version(): Promise<string>;
 }
 

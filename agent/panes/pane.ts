@@ -1,6 +1,8 @@
-import type { PaneSummary } from "../../shared/listing.ts";
+import { ApiError } from "../../shared/errors.ts";
+import type { PaneStatus, PaneSummary } from "../../shared/listing.ts";
 import type { Key } from "../../shared/running.ts";
 import type { Launch } from "../files/launch.ts";
+import type { AgentProcessInfo } from "../kinds/record.ts";
 import type { Screen } from "../screen/reading.ts";
 
 export type TerminalKey = Key | "backspace";
@@ -25,7 +27,14 @@ export interface Pane {
   kind: string;
   /** Holds only the variables that steer this kind's discovery. */
   launch: Launch;
-  pid?: number;
+  /** What its multiplexer calls it. */
+  label?: string;
+  /** Absent if it cannot be seen, as from another container. */
+  process?: AgentProcessInfo;
+  /** What it showed as it was looked up, where that costs no further call. */
+  screen?: Screen;
+  /** What Herdr says about it. */
+  reported?: { status: PaneStatus; session?: string };
   /** Absent for `here`, which is list-only. */
   terminal?: Terminal;
 }
@@ -36,5 +45,19 @@ export type Purpose = "list" | "run";
 export interface Panes {
   /** Throws `pane_not_found`, or `not_an_agent` for a plain pane. */
   find(id: string, purpose: Purpose): Promise<Pane>;
-  list(): Promise<PaneSummary[]>;
+  /** A conversation's title is content, so it replaces the label only `withTitles`. */
+  list(options?: { withTitles?: boolean }): Promise<PaneSummary[]>;
+}
+
+export function terminalOf({ id, terminal }: Pane): Terminal {
+  if (terminal) return terminal;
+  throw new ApiError(
+    "pane_not_ready",
+    `The pane ${id} has no terminal, so it is list-only. Pick a tmux or Herdr pane.`,
+  );
+}
+
+/** For the first look after a lookup. */
+export async function screenOf(pane: Pane): Promise<Screen> {
+  return pane.screen ?? terminalOf(pane).read();
 }

@@ -1,17 +1,85 @@
+// A pane's one status: from what its agent has recorded first, and from its screen second.
 import type { PaneStatus } from "../../shared/listing.ts";
+import type { AgentRecord, RunningAgent } from "../kinds/record.ts";
 import { findKind } from "../kinds/registry.ts";
+import { textOf } from "../screen/frame.ts";
 import type { Reading, Screen } from "../screen/reading.ts";
 import { parseRows } from "../screen/rows.ts";
+import { type DiskOptions, diskTask, GLANCE_MS } from "../system/disk-threads.ts";
+import { log } from "../system/log.ts";
+import type { Pane } from "./pane.ts";
 
-export function statusOf(kind: string, screen: Screen): PaneStatus {
-  return statusFrom(readingOf(kind, screen));
+export interface RecordedState extends Pick<AgentRecord, "status" | "obstacle" | "cwd"> {
+  title?: string;
+  version?: string;
+}
+
+/** What a disk thread needs to find a pane's record. */
+export interface RecordQuery extends RunningAgent {
+  kind: string;
+}
+
+interface Extras {
+  withTitle?: boolean;
+  withVersion?: boolean;
+}
+
+export function statusOf({ reported }: Pane, { status: recorded }: RecordedState, reading: Reading): PaneStatus {
+  // No record knows of every menu.
+  if (reading.state === "dialog") return "blocked";
+  const status = recorded === "background" ? "working" : (recorded ?? shownStatus(reading));
+  if (status === "unknown" || (status === "idle" && reported?.status === "done")) return reported?.status ?? status;
+  return status;
+}
+
+export function shownStatus(reading: Reading): PaneStatus {
+  if (reading.state === "composer") return reading.busy ? "working" : "idle";
+  return reading.state === "dialog" ? "blocked" : "unknown";
 }
 
 export function readingOf(kind: string, screen: Screen, rows = parseRows(screen.ansi)): Reading {
   return findKind(kind)?.tui.read(rows, screen) ?? { state: "unrecognized" };
 }
 
-export function statusFrom(reading: Reading): PaneStatus {
-  if (reading.state === "composer") return reading.busy ? "working" : "idle";
-  return reading.state === "dialog" ? "blocked" : "unknown";
+/** The first two arguments of a disk task that reads the pane's record. */
+export function recordOf(pane: Pane, { ansi, title }: Screen): [DiskOptions, RecordQuery] {
+  const { id, kind, launch, process, reported } = pane;
+  const screen = textOf(parseRows(ansi));
+  return [{ queue: `record ${id}` }, { kind, launch, process, title, screen, reportedSession: reported?.session }];
+}
+
+/** On a disk thread. A record that cannot be read is a doubt, and no failure of the request. */
+export async function withRecord<Result>(query: RecordQuery, use: (record: AgentRecord) => Result): Promise<Result> {
+  let record: AgentRecord | undefined;
+  try {
+    record = await findKind(query.kind)?.record?.open(query);
+  } catch (error) {
+    // The message could quote the conversation, so the log gets only the type.
+    log("record_unreadable", { kind: query.kind, error: error instanceof Error ? error.name : typeof error });
+    return use({ doubt: "The agent's record could not be read." });
+  }
+  try {
+    return use(record ?? { doubt: `slashwire cannot read the conversations of ${query.kind}.` });
+  } finally {
+    record?.close?.();
+  }
+}
+
+export const recordedState = diskTask("state", (query: RecordQuery, { withTitle, withVersion }: Extras) =>
+  withRecord(
+    query,
+    ({ status, obstacle, cwd, conversation, version }): RecordedState => ({
+      status,
+      obstacle,
+      cwd,
+      title: withTitle ? conversation?.title?.() : undefined,
+      version: withVersion ? version?.() : undefined,
+    }),
+  ),
+);
+
+/** For a reply that can do without the record if the disk is slow. */
+export function glanceAtRecord(pane: Pane, screen: Screen, extras: Extras = {}): Promise<RecordedState> {
+  const [disk, query] = recordOf(pane, screen);
+  return recordedState({ ...disk, patienceMs: GLANCE_MS }, query, extras).catch(() => ({}));
 }

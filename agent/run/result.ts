@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { PaneStatus } from "../../shared/listing.ts";
-import type { RunReply } from "../../shared/running.ts";
+import { Receipt, type RunReply } from "../../shared/running.ts";
 import type { Pane } from "../panes/pane.ts";
 
 /** The part of a result that may be kept on disk: no prompt, arguments or screen. */
@@ -13,6 +13,9 @@ export const StoredResult = z.object({
   cwd: z.string(),
   model: z.nullable(z.string()),
   status: z.optional(PaneStatus),
+  receipt: z.optional(Receipt),
+  /** Where a repeat that waits finds the answer. */
+  sent: z.optional(z.object({ time: z.number(), id: z.optional(z.string()) })),
 });
 export type StoredResult = z.infer<typeof StoredResult>;
 
@@ -26,7 +29,7 @@ export interface RunResult extends StoredResult {
 
 export function resultIn(
   pane: Pane,
-  shown: Pick<RunResult, "text" | "status" | "revision">,
+  shown: Pick<RunResult, "text" | "status" | "revision" | "receipt" | "sent">,
   model?: string | null,
 ): RunResult {
   return {
@@ -41,7 +44,7 @@ export function resultIn(
 
 /** In the shape that OpenCode's clients read. */
 export function toRunReply(sessionID: string, result: RunResult): RunReply {
-  const { id, time, kind, cwd, model, status, revision, replayed } = result;
+  const { id, time, kind, cwd, model, receipt, status, revision, replayed } = result;
   const messageID = `msg_${id}`;
   return {
     role: "assistant",
@@ -65,6 +68,7 @@ export function toRunReply(sessionID: string, result: RunResult): RunReply {
       tokens: { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } },
       finish: "stop",
     },
+    receipt,
     status,
     revision,
     replayed,

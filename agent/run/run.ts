@@ -1,15 +1,17 @@
 // A whole run, for commands, prompts and keys alike.
+
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import { MAX_IN_FLIGHT_PER_DEVICE } from "../../shared/limits.ts";
 import type { CommandRequest, KeyRequest, PromptRequest } from "../../shared/running.ts";
 import { type Resolved, resolveCommand } from "../commands/resolve.ts";
+import { waitForAnswer } from "../conversation/answer.ts";
 import type { Pane, Panes } from "../panes/pane.ts";
 import type { Settings } from "../system/config.ts";
 import type { Requester } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
 import { keyPress } from "../typing/keys.ts";
 import { submission } from "../typing/submit.ts";
-import { GuardedTerminal } from "../typing/terminal.ts";
+import { GuardedTerminal, screenReply } from "../typing/terminal.ts";
 import { AuditLine } from "./audit.ts";
 import { KeyRecord } from "./idempotency.ts";
 import { Locks } from "./locks.ts";
@@ -29,12 +31,33 @@ export interface HostContext {
 }
 
 export interface Caller extends Requester {
+  /** It is not list-only, and this host allows running. */
+  mayRun?(): boolean;
   idempotencyKey?: string;
   /** Throws an ApiError unless the request is still pending and its device still authorised. */
   confirm?(): Promise<void>;
 }
 
 export async function run(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
+  const result = await runOnce(host, request, caller);
+  if (request.action === "key" || !request.wait || !result.sent) return result;
+  // The pane is free for others meanwhile, so that the turn can be answered or stopped.
+  try {
+    const pane = await host.panes.find(request.pane, "run");
+    const answer = await waitForAnswer(pane, result.sent, caller.signal);
+    const screen = await screenReply(await host.panes.find(pane.id, "run"));
+    // The device may have been revoked during the wait.
+    await caller.confirm?.();
+    return { ...result, ...screen, status: answer.status, text: answer.text ?? screen.text };
+  } catch (error) {
+    const { code, message } = asApiError(error, true);
+    throw new ApiError(code, `The agent took it, but its answer could not be read. ${message}`, {
+      may_have_typed: true,
+    });
+  }
+}
+
+async function runOnce(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
   const { device, idempotencyKey } = caller;
   const name = request.action === "key" ? request.key : null;
   const audit = new AuditLine({ device, pane: request.pane, action: request.action, name });

@@ -55,6 +55,6 @@ export function isLong(text: string): boolean {
   return text.length > 120 || text.split("\n").length > 2;
 }
 
-function visible(text: string): string {
+export function visible(text: string): string {
   return text.normalize("NFD").replace(UNRELIABLE, "");
 }

@@ -21,6 +21,10 @@ export interface Composer {
   popup?: string;
   /** The typed name, if the agent marks it as one of its commands. */
   recognized?: string;
+  /** Where the agent lists what it holds for after this turn: that list's text. */
+  queued?: string;
+  /** Each message in sight with which the agent has turned something down. */
+  refusals?: string[];
 }
 
 export interface Dialog {

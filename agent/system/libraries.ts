@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 const load = createRequire(import.meta.url);
 
 export const acorn = (): typeof import("acorn") => load("acorn");
+export const diff = (): typeof import("diff") => load("diff");
 export const grayMatter = (): typeof import("gray-matter") => load("gray-matter");
 export const ignore = (): typeof import("ignore") => load("ignore");
 export const jsonc = (): typeof import("jsonc-parser") => load("jsonc-parser");

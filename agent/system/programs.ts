@@ -27,13 +27,15 @@ export class NoAnswer extends ApiError {
   }
 }
 
+export const searchPath = (host: Environment): string => [host.PATH, USUAL_FOLDERS].filter(Boolean).join(":");
+
 /** Runs a program without a shell, and with none of the host's variables but PATH. It may exit with any status. */
 export function runProgram(
   [program, ...args]: readonly [string, ...string[]],
   host: Environment,
   { input = "", variables = {} }: { input?: string; variables?: Environment } = {},
 ): Promise<ProgramResult> {
-  const env = { PATH: [host.PATH, USUAL_FOLDERS].filter(Boolean).join(":"), ...variables };
+  const env = { PATH: searchPath(host), ...variables };
   const limits = { timeout: ANSWER_DEADLINE_MS, killSignal: "SIGKILL", maxBuffer: MAX_OUTPUT_BYTES } as const;
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { env, ...limits }, (error, stdout, stderr) => {

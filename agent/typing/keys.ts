@@ -6,6 +6,7 @@ import { hasDraft } from "../screen/echo.ts";
 import type { Reading } from "../screen/reading.ts";
 import { requireKind } from "./refusals.ts";
 import type { Guard, GuardedTerminal, Typing, View } from "./terminal.ts";
+import { screenReply } from "./terminal.ts";
 
 /** A key may change nothing, such as Up on the first option. */
 const REACTION_MS = 1_500;
@@ -30,12 +31,12 @@ export function keyPress(
   }
 
   return {
-    check: async () => void requireSeen(await terminal.look(), key, revision),
+    check: async () => requireSeen(await terminal.look(), key, revision),
     async type() {
       const before = await press((view) => requireSeen(view, key, revision));
       // It takes a second Esc to clear a draft, sooner than a phone could ask for it.
       if (isIdleDraft(before.reading)) await press(({ reply }) => reply.revision === revision);
-      return (await terminal.settled()).reply;
+      return screenReply(terminal.pane, await terminal.settled());
     },
   };
 }

@@ -1,8 +1,10 @@
 // Why a pane cannot be typed into.
+
 import { ApiError } from "../../shared/errors.ts";
 import type { Kind } from "../kinds/kind.ts";
 import { findKind } from "../kinds/registry.ts";
 import type { Pane } from "../panes/pane.ts";
+import type { RecordedState } from "../panes/status.ts";
 import { hasDraft } from "../screen/echo.ts";
 import type { Reading } from "../screen/reading.ts";
 
@@ -19,7 +21,7 @@ export function requireKind(pane: Pane): Kind {
 export function refusalFor(reading: Reading, mayQueue: boolean): ApiError | undefined {
   switch (reading.state) {
     case "dialog":
-      return new ApiError("dialog_open", "A menu or an approval is open. Answer it, or close it with Esc.");
+      return dialogRefusal();
     case "shell":
       return new ApiError("shell_mode", "The agent's prompt is in shell mode. Leave that mode first.");
     case "unrecognized":
@@ -30,6 +32,17 @@ export function refusalFor(reading: Reading, mayQueue: boolean): ApiError | unde
       }
       return reading.busy && !mayQueue ? busyRefusal() : undefined;
   }
+}
+
+/** The same for what the agent has recorded. */
+export function refusalForRecord({ status, obstacle }: RecordedState, mayQueue: boolean): ApiError | undefined {
+  if (obstacle) return new ApiError("pane_not_ready", obstacle);
+  if (status === "blocked") return dialogRefusal();
+  return status === "working" && !mayQueue ? busyRefusal() : undefined;
+}
+
+function dialogRefusal(): ApiError {
+  return new ApiError("dialog_open", "A menu or an approval is open. Answer it, or close it with Esc.");
 }
 
 export function busyRefusal(): ApiError {

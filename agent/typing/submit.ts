@@ -1,40 +1,64 @@
 // The one routine that types a command or a prompt into a pane, whatever the multiplexer.
+
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { ScreenReply } from "../../shared/running.ts";
 import { type Entry, isBuiltin, type Runnable } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
+import { recordedState, recordOf } from "../panes/status.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
-import { refusalFor, requireKind } from "./refusals.ts";
+import { awaitReceipt, type Taken } from "./receipt.ts";
+import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
+import { screenReply } from "./terminal.ts";
 import { Typist } from "./typist.ts";
 
 /** After this long no Enter is pressed, so that a request which did not wait is answered within its deadline. */
 const TYPING_MS = 18_000;
 /** A screen may be caught in the middle of a redraw. */
 const REDRAW_MS = 1_000;
+const POLL_MS = 20;
 const RELOAD_MS = 15_000;
 /** Nothing shows that a signal has arrived, and a name that the new file takes over is in the popup already. */
 const SIGNAL_MS = 1_000;
 
 /** Throws at once if the text is not safe to type. */
-export function submission(terminal: GuardedTerminal, request: Submission): Typing<ScreenReply> {
-  const kind = requireKind(terminal.pane);
+export function submission(terminal: GuardedTerminal, request: Submission): Typing<ScreenReply & Omit<Taken, "view">> {
+  const { pane } = terminal;
+  const kind = requireKind(pane);
   const { tui } = kind;
   const typist = new Typist(terminal, tui, Date.now() + TYPING_MS);
   const message = vetted(kind, request);
   const mayQueue = queuesWhileBusy(tui, message);
 
-  async function check(): Promise<void> {
-    const { reading } = await terminal.watch(REDRAW_MS, (view) => view.reading.state !== "unrecognized");
-    const refusal = refusalFor(reading, mayQueue);
-    if (refusal) throw refusal;
+  /** Where the screen and the record disagree, one may only be late. If they go on disagreeing, the safer one wins. */
+  async function check(): Promise<{ textBefore: string; wasBusy: boolean }> {
+    const deadline = Date.now() + REDRAW_MS;
+    for (;;) {
+      const { screen, reading, reply } = await terminal.look();
+      const recorded = await recordedState(...recordOf(pane, screen), {});
+      const [byScreen, byRecord] = [refusalFor(reading, mayQueue), refusalForRecord(recorded, mayQueue)];
+      const refusal = recorded.obstacle && reading.state !== "dialog" ? byRecord : (byScreen ?? byRecord);
+      if (!refusal) return { textBefore: reply.text, wasBusy: [reply.status, recorded.status].includes("working") };
+      const mayPass =
+        reading.state === "unrecognized" ||
+        (recorded.status && refusal.code === "agent_busy" && !(byScreen && byRecord)) ||
+        (!byScreen && !recorded.obstacle);
+      if (!mayPass || Date.now() > deadline) throw refusal;
+      await pause(POLL_MS);
+    }
   }
 
-  async function type(): Promise<ScreenReply> {
+  /** The record can know of a turn that the screen does not show. */
+  async function lastObjection(): Promise<ApiError | undefined> {
+    const { screen } = await terminal.latest();
+    return refusalForRecord(await recordedState(...recordOf(pane, screen), {}), mayQueue);
+  }
+
+  async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
     // The hub has been asked since, and the screen may have changed meanwhile.
-    await check();
+    const before = await check();
     if (message.type === "prompt") {
       await typist.writeText(message.text);
     } else {
@@ -42,9 +66,9 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
       if (entry.isStale || !(await typist.writeName(entry))) await reloadAndWriteName(terminal, tui, typist, entry);
       await typist.writeArguments(entry, args);
     }
-    await typist.submit(mayQueue);
-    // Once the turn has begun, its spinner never stands still.
-    return (await terminal.settled("working")).reply;
+    const enter = await typist.submit(mayQueue, lastObjection);
+    const { view, ...taken } = await awaitReceipt(terminal, tui, message, { ...before, ...enter });
+    return { ...(await screenReply(pane, view)), ...taken };
   }
 
   return { check, type };
@@ -74,7 +98,7 @@ async function reload(
   await requireIdle(terminal, 0);
 
   if (way === "SIGUSR2") {
-    const { pid } = terminal.pane;
+    const pid = terminal.pane.process?.pid;
     // The signal would kill a process that does not catch it, such as a wrapper script.
     if (!pid || !(await catchesSignal(pid, way))) throw notLoaded(entry);
     process.kill(pid, way);

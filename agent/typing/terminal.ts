@@ -4,8 +4,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { PaneStatus } from "../../shared/listing.ts";
 import type { ScreenReply } from "../../shared/running.ts";
-import type { Pane, Terminal, TerminalKey } from "../panes/pane.ts";
-import { readingOf, statusFrom } from "../panes/status.ts";
+import { type Pane, screenOf, type TerminalKey, terminalOf } from "../panes/pane.ts";
+import { glanceAtRecord, readingOf, shownStatus, statusOf } from "../panes/status.ts";
 import { hasDraft, shownIn } from "../screen/echo.ts";
 import { textOf } from "../screen/frame.ts";
 import type { Reading, Screen } from "../screen/reading.ts";
@@ -23,6 +23,7 @@ const SPINNER_OR_TIMER = /[\u2800-\u28ff]|\(\d+s\)/g;
 export interface View {
   screen: Screen;
   reading: Reading;
+  /** Its `status` is the screen's alone. */
   reply: ScreenReply;
 }
 
@@ -31,7 +32,7 @@ export type Guard = (view: View) => boolean;
 
 /** Checking sends nothing, so it can come before the hub is asked. */
 export interface Typing<Result> {
-  check(): Promise<void>;
+  check(): Promise<unknown>;
   type(): Promise<Result>;
 }
 
@@ -59,6 +60,11 @@ export class GuardedTerminal {
     this.#quickestLookMs = Math.min(this.#quickestLookMs, performance.now() - askedAt);
     this.#last = { view, askedAt };
     return view;
+  }
+
+  /** The last look, or a new one if something has been sent since. */
+  async latest(): Promise<View> {
+    return this.#last?.view ?? this.look();
   }
 
   /** The first view that `isAwaited` accepts, or the last one when the time is up. */
@@ -92,7 +98,7 @@ export class GuardedTerminal {
   async #send(guard: Guard, write: (lastCheck: () => void) => Promise<void>): Promise<boolean> {
     const deadline = Date.now() + FRESH_LOOK_PATIENCE_MS;
     for (;;) {
-      if (!guard(this.#last?.view ?? (await this.look()))) return false;
+      if (!guard(await this.latest())) return false;
       try {
         this.#requireFresh();
         await write(() => this.#requireFresh());
@@ -114,12 +120,10 @@ export class GuardedTerminal {
   }
 }
 
-function terminalOf({ id, terminal }: Pane): Terminal {
-  if (terminal) return terminal;
-  throw new ApiError(
-    "pane_not_ready",
-    `The pane ${id} has no terminal, so it is list-only. Pick a tmux or Herdr pane.`,
-  );
+/** What the pane shows, or showed in `view`, with its one status. */
+export async function screenReply(pane: Pane, view?: View): Promise<ScreenReply> {
+  const { screen, reading, reply } = view ?? viewOf(pane, await screenOf(pane));
+  return { ...reply, status: statusOf(pane, await glanceAtRecord(pane, screen), reading) };
 }
 
 function viewOf({ kind, instance }: Pane, screen: Screen): View {
@@ -129,7 +133,7 @@ function viewOf({ kind, instance }: Pane, screen: Screen): View {
     .update([instance, ...affectedByKeys(reading)].join("\n"))
     .digest("hex")
     .slice(0, 16);
-  return { screen, reading, reply: { text: textOf(rows), status: statusFrom(reading), revision } };
+  return { screen, reading, reply: { text: textOf(rows), status: shownStatus(reading), revision } };
 }
 
 /** What a key could answer or destroy. */

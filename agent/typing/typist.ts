@@ -61,19 +61,27 @@ export class Typist {
   }
 
   /** Presses Enter once, and waits for the agent to take the text. */
-  async submit(mayQueue: boolean): Promise<void> {
+  async submit(
+    mayQueue: boolean,
+    objection?: () => Promise<ApiError | undefined>,
+  ): Promise<{ time: number; composer: Composer }> {
     if (this.#tui.enterDelayMs) await pause(this.#tui.enterDelayMs);
     const lastWord = lastWordOf(this.#pastes.join("")).replace(/^\//, "");
     const keepsText = ({ popup }: Composer): boolean => popup === undefined || popup === lastWord;
     const isReady: Guard = ({ reading }) =>
       reading.state === "composer" && this.#isOurs(reading) && keepsText(reading) && (mayQueue || !reading.busy);
+    const refusal = await objection?.();
+    if (refusal) throw await this.#giveUp(refusal);
+    let composer: Composer;
+    let time: number;
     do {
-      const composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
+      composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
       if (!keepsText(composer)) {
         throw await this.#giveUp(new ApiError("pane_not_ready", "Enter would have picked from the agent's popup."));
       }
       if (composer.busy && !mayQueue) throw await this.#giveUp(busyRefusal());
       await this.#requireTime();
+      time = Date.now();
     } while (!(await this.#terminal.press("enter", isReady)));
 
     const { reading } = await this.#terminal.watch(ECHO_MS, (view) => !this.#isUnsent(view.reading));
@@ -86,6 +94,7 @@ export class Typist {
       );
     }
     this.#pastes = [];
+    return { time, composer };
   }
 
   async #write(text: string): Promise<void> {

@@ -11,7 +11,7 @@ export async function startMockModel(onEnd) {
   const requests = [];
   /** The outside hosts that an agent asked the proxy for. */
   const refused = [];
-  const shellCommands = [];
+  const replies = [];
   let held;
 
   async function takeTurn(protocol, body) {
@@ -19,8 +19,9 @@ export async function startMockModel(onEnd) {
     const added = messages.slice(messages.findLastIndex(protocol.isFromModel) + 1);
     const turn = requests.push({ text: textsIn(added).join("\n"), body });
     await held?.promise;
-    const command = shellCommands.shift();
-    return command ? protocol.shellCall(body, command) : { text: `${MOCK_REPLY} ${turn}.` };
+    const { shell, ...reply } = replies.shift() ?? {};
+    if (shell) return { ...reply, ...protocol.shellCall(body, shell) };
+    return reply.tool ? reply : { ...reply, text: `${reply.text ? `${reply.text}\n\n` : ""}${MOCK_REPLY} ${turn}.` };
   }
 
   async function answer(request, response) {
@@ -32,7 +33,12 @@ export async function startMockModel(onEnd) {
     response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
     // Side requests, such as the one for a title, carry no tools.
     const reply = body.tools?.length > 0 ? await takeTurn(protocol, body) : { text: "Mock title" };
-    response.end(protocol.stream(body, reply).join(""));
+    for (const event of protocol.stream(body, reply)) {
+      if (response.destroyed) return;
+      response.write(event);
+      if (reply.pace) await reply.pace(event);
+    }
+    response.end();
   }
 
   // An agent that is interrupted or killed drops its request halfway.
@@ -57,12 +63,19 @@ export async function startMockModel(onEnd) {
     },
     /** Answers the next turn with a shell tool call. One that writes raises the agent's permission dialog. */
     callShell(command) {
-      shellCommands.push(command);
+      replies.push({ shell: command });
     },
-    /** Undoes both. */
+    /**
+     * Scripts the next turn: `{text}`, which the usual reply follows, `{tool, input}` or `{shell}`. Each may have
+     * `thinking`, and `pace`, which is awaited after each event. Text is streamed a line to an event.
+     */
+    reply(reply) {
+      replies.push(reply);
+    },
+    /** Undoes all of these. */
     reset() {
       held?.resolve();
-      shellCommands.length = 0;
+      replies.length = 0;
     },
   };
 }

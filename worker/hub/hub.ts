@@ -104,6 +104,7 @@ export class Hub extends DurableObject<Env> {
       operation,
       input,
       device: device.name,
+      may_run: !device.list_only,
       accepts_gzip: request.acceptsGzip,
       idempotency_key: idempotencyKey,
     });

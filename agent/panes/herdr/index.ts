@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { PaneSummary } from "../../../shared/listing.ts";
 import type { Environment } from "../../system/programs.ts";
 import {
   DEFAULT_SESSION,
@@ -14,9 +13,10 @@ import {
 import type { Pane } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { HerdrClient, HerdrError } from "./client.ts";
+import type { Occupant } from "./occupant.ts";
 import { occupantOf } from "./occupant.ts";
-import type { ProcessInfo } from "./replies.ts";
-import { herdrTerminal, OLDEST_VERSION } from "./terminal.ts";
+import type { PaneInfo, ProcessInfo } from "./replies.ts";
+import { herdrTerminal, OLDEST_VERSION, readScreen } from "./terminal.ts";
 
 const SOCKET = "herdr.sock";
 const SESSION_NAME = /^[\w.-]{1,64}$/;
@@ -58,36 +58,39 @@ function session(client: HerdrClient, machine: Machine): Session {
     }
   }
 
+  function toPane(pane: PaneInfo, { instance, kind, launch, process }: Occupant): Pane {
+    const reported = { status: pane.agent_status, session: pane.agent_session?.value };
+    return { id: qualifiedId(client.session, pane.pane_id), instance, kind, launch, process, reported };
+  }
+
   async function find(given: string): Promise<Pane | undefined> {
     const [got, info, running] = await Promise.all([client.callPane("pane.get", given), processInfo(given), version()]);
     if (!got) return undefined;
     const id = qualifiedId(client.session, got.pane.pane_id);
     const occupant = await occupantOf(got.pane, info, await machine.processes.tree(shellsOf([info])), machine.env);
     if (!occupant) throw notAnAgent(id);
-    const { instance, kind, launch, pid, status } = occupant;
     const terminal = herdrTerminal(client, { pane: got.pane, occupant, version: running }, machine);
-    return { id, instance, kind, launch, pid: status && pid, terminal };
+    return { ...toPane(got.pane, occupant), terminal };
   }
 
-  async function list(): Promise<PaneSummary[]> {
+  async function list(): Promise<Pane[]> {
     const [{ panes }, { workspaces }] = await Promise.all([client.call("pane.list"), client.call("workspace.list")]);
     const labelled = await Promise.all(
-      panes.filter(({ agent }) => agent).map(async (pane) => ({ pane, info: await processInfo(pane.pane_id) })),
+      panes
+        .filter(({ agent }) => agent)
+        .map(async (pane) => {
+          const [info, ansi] = await Promise.all([processInfo(pane.pane_id), readScreen(client, pane.pane_id)]);
+          return { pane, info, ansi };
+        }),
     );
     const tree = await machine.processes.tree(shellsOf(labelled.map(({ info }) => info)));
-    const summaries = labelled.map(async ({ pane, info }): Promise<PaneSummary | []> => {
+    const found = labelled.map(async ({ pane, info, ansi = "" }): Promise<Pane | []> => {
       const occupant = await occupantOf(pane, info, tree, machine.env);
       if (!occupant) return [];
-      return {
-        pane: qualifiedId(client.session, pane.pane_id),
-        instance: occupant.instance,
-        agent_kind: occupant.kind,
-        cwd: occupant.launch.cwd,
-        label: pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label ?? "",
-        status: pane.agent_status,
-      };
+      const label = pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label;
+      return { ...toPane(pane, occupant), label, screen: { ansi, title: pane.terminal_title ?? "" } };
     });
-    return (await Promise.all(summaries)).flat();
+    return (await Promise.all(found)).flat();
   }
 
   return { name: client.session, find, list, version };

@@ -8,7 +8,8 @@ import { modeOf, placeOf, recognise } from "../invocation.ts";
 import type { Pane } from "../pane.ts";
 import type { PaneInfo, ProcessInfo } from "./replies.ts";
 
-export interface Occupant extends Pick<Pane, "instance" | "kind" | "launch" | "pid"> {
+export interface Occupant extends Pick<Pane, "instance" | "kind" | "launch" | "process"> {
+  pid?: number;
   /** Present when the process itself was seen. */
   status?: ProcessStatus;
 }

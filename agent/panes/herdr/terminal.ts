@@ -9,13 +9,18 @@ import type { PaneInfo } from "./replies.ts";
 
 export const OLDEST_VERSION = "0.8.2";
 
-interface Found {
+interface FoundPane {
   pane: PaneInfo;
   occupant: Occupant;
   version: string;
 }
 
-export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: Found, machine: Machine): Terminal {
+/** Undefined if the pane has closed. Reading any other source can scroll the agent with wheel events. */
+export async function readScreen(herdr: HerdrClient, id: string): Promise<string | undefined> {
+  return (await herdr.callPane("pane.read", id, { source: "visible", format: "ansi" }))?.read.text;
+}
+
+export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: FoundPane, machine: Machine): Terminal {
   const id = pane.pane_id;
 
   async function isReportedPresent(): Promise<boolean> {
@@ -40,15 +45,14 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
 
   return {
     async read() {
-      const [screen, now, reportedPresent] = await Promise.all([
-        // Reading any other source can scroll the agent with wheel events.
-        herdr.callPane("pane.read", id, { source: "visible", format: "ansi" }),
+      const [ansi, now, reportedPresent] = await Promise.all([
+        readScreen(herdr, id),
         herdr.callPane("pane.get", id),
         occupant.status ? undefined : isReportedPresent(),
       ]).catch(rethrowFromRead);
       const present = occupant.status ? await isListening(machine.processes, occupant.status) : reportedPresent;
-      if (!present || !screen || now?.pane.terminal_id !== pane.terminal_id) throw agentGone();
-      return { ansi: screen.read.text, title: now.pane.terminal_title ?? "" };
+      if (!present || ansi === undefined || now?.pane.terminal_id !== pane.terminal_id) throw agentGone();
+      return { ansi, title: now.pane.terminal_title ?? "" };
     },
     paste: async (text, lastCheck) => (text ? send({ text }, lastCheck) : undefined),
     press: (key, times = 1, lastCheck) => send({ keys: Array(times).fill(key) }, lastCheck),

@@ -1,17 +1,19 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { PaneSummary } from "../../../shared/listing.ts";
+import type { Screen } from "../../screen/reading.ts";
 import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
 import { type Machine, type Multiplexer, notAnAgent, qualifiedId, type Session } from "../multiplexer.ts";
 import type { Pane } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
-import { statusOf } from "../status.ts";
 import { recordFormat, TmuxClient } from "./client.ts";
-import { captureScreens, tmuxTerminal } from "./terminal.ts";
+import { captureScreens, SCREEN_FIELDS, tmuxTerminal, toScreen } from "./terminal.ts";
+
+const PANE_FIELDS = ["pane_id", "pane_pid", "pane_dead", "session_name", "window_name"];
 
 interface TmuxPane {
   target: string;
   label: string;
+  screen: Screen;
   agent?: AgentProcess;
 }
 
@@ -38,41 +40,52 @@ function isPrivate(folder: string): boolean {
 function session(client: TmuxClient, { env, processes }: Machine): Session {
   const idOf = (target: string): string => qualifiedId(client.session, target.replace("%", "tmux:"));
 
-  async function panes(selection: string[]): Promise<TmuxPane[]> {
-    const { format, parse } = recordFormat(["pane_id", "pane_pid", "pane_dead", "session_name", "window_name"]);
-    const printed = parse(await client.run(["list-panes", ...selection, "-F", format]));
+  /** `selection` picks the panes, and `then` may add a command whose output is their screen. */
+  async function panes(selection: string[], then: string[] = []): Promise<TmuxPane[]> {
+    const { format, parse } = recordFormat([...PANE_FIELDS, ...SCREEN_FIELDS]);
+    const printed = parse(await client.run(["list-panes", ...selection, "-F", format, ...then]));
     // A window that is linked into several of tmux's own sessions is printed once for each.
     const records = [...new Map(printed.map((record) => [record[0], record])).values()];
     const tree = await processes.tree(records.map(([, pid]) => Number(pid)));
     return Promise.all(
-      records.map(async ([target = "", pid, dead, sessionName, windowName]) => {
+      records.map(async ([target = "", pid, dead, sessionName, windowName, ...shown]) => {
         const agent = dead === "1" ? undefined : await findAgent(tree, Number(pid), env);
-        return { target, label: `${sessionName}:${windowName}`, agent: agent?.interactive ? agent : undefined };
+        const label = `${sessionName}:${windowName}`;
+        return { target, label, screen: toScreen(shown), agent: agent?.interactive ? agent : undefined };
       }),
     );
   }
 
-  async function find(id: string): Promise<Pane | undefined> {
-    const target = id.replace("tmux:", "%");
-    const [pane] = await panes(["-t", target, "-f", `#{==:#{pane_id},${target}}`]);
-    if (!pane) return undefined;
-    if (!pane.agent) throw notAnAgent(idOf(target));
-    const { instance, kind, launch, status } = pane.agent;
-    const terminal = tmuxTerminal(client, target, () => isListening(processes, status));
-    return { id: idOf(target), instance, kind, launch, pid: status.pid, terminal };
+  /** A suspended agent's screen says nothing about it. */
+  function toPane(
+    { target, label, screen }: TmuxPane,
+    { instance, kind, launch, process, status }: AgentProcess,
+  ): Pane {
+    return { id: idOf(target), instance, kind, launch, label, process, screen: status.running ? screen : undefined };
   }
 
-  async function list(): Promise<PaneSummary[]> {
-    const found = (await panes(["-a"])).flatMap(({ agent, ...pane }) => (agent ? { ...pane, ...agent } : []));
+  async function find(id: string): Promise<Pane | undefined> {
+    const target = id.replace("tmux:", "%");
+    const selection = ["-t", target, "-f", `#{==:#{pane_id},${target}}`];
+    const [pane] = await panes(selection, [";", "capture-pane", "-p", "-e", "-t", target]);
+    if (!pane) return undefined;
+    const { agent } = pane;
+    if (!agent) throw notAnAgent(idOf(target));
+    return {
+      ...toPane(pane, agent),
+      terminal: tmuxTerminal(client, target, () => isListening(processes, agent.status)),
+    };
+  }
+
+  async function list(): Promise<Pane[]> {
+    const found = (await panes(["-a"])).filter(({ agent }) => agent);
     const screens = await captureScreens(
       client,
       found.map(({ target }) => target),
     );
-    return found.flatMap(({ target, label, instance, kind, launch, status: { running } }) => {
-      const screen = screens.get(target);
-      if (!screen) return [];
-      const status = running ? statusOf(kind, screen) : "unknown";
-      return { pane: idOf(target), instance, agent_kind: kind, cwd: launch.cwd, label, status };
+    return found.flatMap((pane) => {
+      const screen = screens.get(pane.target);
+      return screen && pane.agent ? toPane({ ...pane, screen }, pane.agent) : [];
     });
   }
 

@@ -66,7 +66,7 @@ function strings(text: string): string[] {
   return parts.slice(0, parts.findLastIndex(Boolean) + 1);
 }
 
-function unlessGone<T>(look: () => T): T | undefined {
+export function unlessGone<T>(look: () => T): T | undefined {
   try {
     return look();
   } catch {

@@ -72,7 +72,11 @@ test.each(READERS)("behind a real terminal, the %s reader has the process's own 
   const tmuxPane = await agent("claude", { server: hiddenTmux(), args: ["-c"], cwd: root, variables });
   double.addPane({ agent: "claude", cwd: "/stale", tmuxPane });
 
-  const { launch, pid, terminal } = await panes.find("w1:p1", "run");
+  const {
+    launch,
+    process: { pid },
+    terminal,
+  } = await panes.find("w1:p1", "run");
   await terminal.paste("é\n");
   await terminal.press("enter");
 

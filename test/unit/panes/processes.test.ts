@@ -28,7 +28,12 @@ describe.each(READERS)("with the %s reader", (reader) => {
 
     const found = await panes.find(pane.id, "run");
 
-    expect(found).toMatchObject({ id: "tmux:0", kind: "claude", pid, launch: { cwd, args, env: { HOME: home } } });
+    expect(found).toMatchObject({
+      id: "tmux:0",
+      kind: "claude",
+      process: { pid },
+      launch: { cwd, args, env: { HOME: home } },
+    });
     expect(found.launch.env).not.toHaveProperty("ANTHROPIC_API_KEY");
     expect(found.launch.startedAt).toBeGreaterThan(before - 2_000);
     expect(found.launch.startedAt).toBeLessThan(Date.now() + 2_000);
@@ -59,7 +64,7 @@ describe.each(READERS)("with the %s reader", (reader) => {
   test("an agent is found under a shell in the same group", async () => {
     const { root, panes, tmux } = desk({ reader });
     const pid = await started(tmux().open(`${standIn(root, "bin/claude").join(" ")}; echo bye`));
-    expect((await panes.find("tmux:0", "run")).pid).toBe(pid);
+    expect((await panes.find("tmux:0", "run")).process.pid).toBe(pid);
   });
 
   test("a launcher's child is the agent", async () => {
@@ -67,14 +72,14 @@ describe.each(READERS)("with the %s reader", (reader) => {
     const CHILD = JSON.stringify([nativeProgram(root, "vendor/codex"), ...WAIT]);
     const pane = await agent("codex", { variables: { CHILD } });
     expect(pane.agentPid).not.toBe(pane.pid);
-    expect(await panes.find(pane.id, "run")).toMatchObject({ kind: "codex", pid: pane.agentPid });
+    expect(await panes.find(pane.id, "run")).toMatchObject({ kind: "codex", process: { pid: pane.agentPid } });
   });
 
   test.each(["gemini", "codex"])("a %s that an agent runs as a tool is not the agent", async (name) => {
     const { root, panes, agent } = desk({ reader });
     const CHILD = JSON.stringify(standIn(root, `tools/${name}`));
     const pane = await agent("gemini", { variables: { CHILD, CHILD_STDIO: "pipe" } });
-    expect(await panes.find(pane.id, "run")).toMatchObject({ kind: "gemini", pid: pane.pid });
+    expect(await panes.find(pane.id, "run")).toMatchObject({ kind: "gemini", process: { pid: pane.pid } });
   });
 
   test("Codex's folder is the one given with -C", async () => {

@@ -103,7 +103,7 @@ test("`here` is the given folder under the host's variables, with no terminal", 
 
   const pane = await panes.find("here", "run");
 
-  expect(pane).toEqual({ id: "here", instance: "here", kind: "claude", launch });
+  expect(pane).toEqual({ id: "here", instance: "here", label: "here", kind: "claude", launch });
   expect(pane.launch.env).not.toHaveProperty("ANTHROPIC_API_KEY");
   expect(await panes.find("acme/here", "list")).toEqual(pane);
   await expect(panes.find("acme/here", "run")).rejects.toMatchObject(refusal("pane_not_found"));

@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { KINDS } from "../../../agent/kinds/registry.ts";
-import { readingOf, statusOf } from "../../../agent/panes/status.ts";
+import { readingOf, shownStatus } from "../../../agent/panes/status.ts";
 import { hasDraft } from "../../../agent/screen/echo.ts";
 import { textOf } from "../../../agent/screen/frame.ts";
 import { parseRows } from "../../../agent/screen/rows.ts";
 import { refusalFor } from "../../../agent/typing/refusals.ts";
 import { savedScreen } from "./screens.ts";
+
+const statusShown = (kind, screen) => shownStatus(readingOf(kind, screen));
 
 const SCREENS = [
   ["fresh", "idle", undefined],
@@ -26,7 +28,7 @@ describe.each(KINDS.map(({ name }) => name))("%s", (kind) => {
     const screen = savedScreen(kind, name);
     // Herdr does not say whether the cursor shows, and not every terminal keeps a title.
     for (const each of [screen, { ansi: screen.ansi, title: "" }]) {
-      expect(statusOf(kind, each)).toBe(status);
+      expect(statusShown(kind, each)).toBe(status);
       expect(refusalFor(readingOf(kind, each), false)?.code).toBe(refusal);
     }
   });
@@ -42,7 +44,7 @@ describe.each(KINDS.map(({ name }) => name))("%s", (kind) => {
   test("an approval stays one when the transcript above it imitates the composer", () => {
     const imitation = textOf(parseRows(savedScreen(kind, "idle").ansi)).replace(/^/gm, "  ");
     const { ansi } = savedScreen(kind, "permission");
-    expect(statusOf(kind, { ansi: `${imitation}\n${ansi}`, title: "" })).toBe("blocked");
+    expect(statusShown(kind, { ansi: `${imitation}\n${ansi}`, title: "" })).toBe("blocked");
   });
 
   test.each(["", "shell$ ", "user@host:~$ ls\nnotes.md\n❯ \n> \n› "])(
@@ -69,7 +71,7 @@ test.each([
 });
 
 test("no screen of an unknown kind is recognised", () => {
-  expect(statusOf("amp", savedScreen("claude", "idle"))).toBe("unknown");
+  expect(statusShown("amp", savedScreen("claude", "idle"))).toBe("unknown");
 });
 
 test("rows keep their styles, across line ends too, and lose other escapes", () => {

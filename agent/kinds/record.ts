@@ -1,0 +1,76 @@
+// What an agent writes down by itself: its conversation, its status and its version.
+import type { Message } from "../../shared/conversation.ts";
+import type { Launch } from "../files/launch.ts";
+
+/** What can be seen of a running agent without asking it. */
+export interface RunningAgent {
+  launch: Launch;
+  /** Absent if it cannot be seen, as from another container. */
+  process?: AgentProcessInfo;
+  /** The terminal's title. */
+  title: string;
+  /** The visible rows, as plain text. */
+  screen: string;
+  /** The conversation's id or path, if the agent has told Herdr. */
+  reportedSession?: string;
+}
+
+export interface AgentProcessInfo {
+  pid: number;
+  /** Clock ticks since boot on Linux, and epoch seconds elsewhere. */
+  start: string;
+  executable: string;
+  /** The script, where the executable is an interpreter and the arguments have not been overwritten. */
+  script?: string;
+}
+
+/** It runs on a disk thread, afresh for each request and many times in a run, so it reads little and lazily. */
+export interface RecordReader {
+  open(agent: RunningAgent): AgentRecord | Promise<AgentRecord>;
+  /** The agent can change folder without its process following, so a listing needs `AgentRecord.cwd`. */
+  movesFolder?: boolean;
+}
+
+/** `background`: its turn is over and it takes input as usual, but it waits for work of its own and will go on. */
+export type RecordedStatus = "idle" | "working" | "background" | "blocked";
+
+export interface AgentRecord {
+  /** Absent in a new pane, and when there is a `doubt`. */
+  conversation?: Conversation;
+  /** Why it cannot be told which conversation is the pane's. */
+  doubt?: string;
+  /** From its status file, its terminal's title or its transcript. Absent if none of them tells. */
+  status?: RecordedStatus;
+  /** Why typing would not reach the conversation just now, and what to do about it. */
+  obstacle?: string;
+  cwd?: string;
+  version?(): string | undefined;
+  close?(): void;
+}
+
+export interface Conversation {
+  id: string;
+  title?(): string | undefined;
+  /**
+   * The live branch, newest first, without injected context. `cursor` is a message's, and the walk begins with that
+   * message. It comes from a device, so it may be anything: it is never part of a path.
+   */
+  messages(cursor?: string): Iterable<RecordedMessage>;
+  /** The message with this id, which also comes from a device. A tool call has its `input` and `output`. */
+  whole(id: string): RecordedMessage | undefined;
+}
+
+/** Its `id` stays the same for as long as the conversation does. */
+export interface RecordedMessage extends Omit<Message, "time"> {
+  cursor: string;
+  /** Epoch milliseconds. */
+  time?: number;
+  /** For the user's: the name of the command or skill, if the record shows that it ran as one. */
+  command?: string;
+  /** For the user's: the agent holds it for after this turn. */
+  isQueued?: boolean;
+  /** For a notice: the agent turned down what was typed, in these words. */
+  isRefusal?: boolean;
+  input?: string;
+  output?: string;
+}
