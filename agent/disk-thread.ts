@@ -5,6 +5,7 @@ import "./conversation/answer.ts";
 import "./conversation/messages.ts";
 import "./panes/agent-process.ts";
 import "./system/processes/ps.ts";
+import "./typing/terminal.ts";
 import { serveDiskTasks } from "./system/disk-threads.ts";
 
 serveDiskTasks();

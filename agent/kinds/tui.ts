@@ -1,3 +1,5 @@
+import type { Launch } from "../files/launch.ts";
+import type { TerminalKey } from "../screen/keys.ts";
 import type { Reading, Screen } from "../screen/reading.ts";
 import type { Row } from "../screen/rows.ts";
 import type { Entry, Runnable } from "./entry.ts";
@@ -21,11 +23,26 @@ export interface TypingRules {
 /** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
 export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
 
+/** The keys that do things in an agent's composer. */
+export interface KeyBindings {
+  submit: TerminalKey;
+  newline?: TerminalKey;
+  /** Pressed one by one. */
+  interrupt: TerminalKey[];
+  nextMode?: TerminalKey;
+  /** Why nothing can be typed under these settings, and what to change. */
+  obstacle?: string;
+}
+
+export const USUAL_KEYS: KeyBindings = { submit: "enter", newline: "ctrl+j", interrupt: ["esc"] };
+
 /** All that typing needs to know about one agent's terminal interface. */
 export interface Tui {
   /** Goes by position and style, which text in the transcript cannot imitate. */
   read(rows: Row[], screen: Screen): Reading;
   rulesFor(entry: Entry): TypingRules;
+  /** Where they differ from the usual, by default or by the user's settings. It is called on a disk thread. */
+  keysOf?(launch: Launch): Partial<KeyBindings>;
   /** It may read the disk, so it is called on a disk thread. */
   popupTitleOf?(entry: Entry): string | undefined;
   /** Why this agent would take the text for more than text, if it would. */

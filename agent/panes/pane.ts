@@ -1,11 +1,9 @@
 import { ApiError } from "../../shared/errors.ts";
 import type { PaneStatus, PaneSummary } from "../../shared/listing.ts";
-import type { Key } from "../../shared/running.ts";
 import type { Launch } from "../files/launch.ts";
 import type { AgentProcessInfo } from "../kinds/record.ts";
+import type { TerminalKey } from "../screen/keys.ts";
 import type { Screen } from "../screen/reading.ts";
-
-export type TerminalKey = Key | "backspace";
 
 /**
  * All that typing needs from a multiplexer. A method that throws an ApiError has sent nothing.

@@ -33,7 +33,7 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
   const mayQueue = queuesWhileBusy(tui, message);
 
   /** Where the screen and the record disagree, one may only be late. If they go on disagreeing, the safer one wins. */
-  async function check(): Promise<{ textBefore: string; wasBusy: boolean }> {
+  async function requireReady(): Promise<{ textBefore: string; wasBusy: boolean }> {
     const deadline = Date.now() + REDRAW_MS;
     for (;;) {
       const { screen, reading, reply } = await terminal.look();
@@ -58,7 +58,7 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
 
   async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
     // The hub has been asked since, and the screen may have changed meanwhile.
-    const before = await check();
+    const before = await requireReady();
     if (message.type === "prompt") {
       await typist.writeText(message.text);
     } else {
@@ -71,7 +71,14 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
     return { ...(await screenReply(pane, view)), ...taken };
   }
 
-  return { check, type };
+  return {
+    async check() {
+      const { obstacle } = await terminal.readKeys();
+      if (obstacle) throw new ApiError("pane_not_ready", obstacle);
+      await requireReady();
+    },
+    type,
+  };
 }
 
 function queuesWhileBusy(tui: Tui, message: Submission): boolean {

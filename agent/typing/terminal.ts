@@ -1,15 +1,21 @@
 // A pane's terminal, where every key and paste follows a fresh look.
+
 import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { PaneStatus } from "../../shared/listing.ts";
 import type { ScreenReply } from "../../shared/running.ts";
-import { type Pane, screenOf, type TerminalKey, terminalOf } from "../panes/pane.ts";
+import type { Launch } from "../files/launch.ts";
+import { findKind } from "../kinds/registry.ts";
+import { type KeyBindings, USUAL_KEYS } from "../kinds/tui.ts";
+import { type Pane, screenOf, terminalOf } from "../panes/pane.ts";
 import { glanceAtRecord, readingOf, shownStatus, statusOf } from "../panes/status.ts";
 import { hasDraft, shownIn } from "../screen/echo.ts";
 import { textOf } from "../screen/frame.ts";
+import type { TerminalKey } from "../screen/keys.ts";
 import type { Reading, Screen } from "../screen/reading.ts";
 import { parseRows, type Row } from "../screen/rows.ts";
+import { diskTask } from "../system/disk-threads.ts";
 
 const POLL_MS = 20;
 /** An agent that has drawn nothing new for this long has finished reacting to a key. */
@@ -42,16 +48,26 @@ class StaleLook extends ApiError {
   }
 }
 
+const boundKeys = diskTask("keys", (kind: string, launch: Launch) => findKind(kind)?.tui.keysOf?.(launch));
+
 export class GuardedTerminal {
   readonly pane: Pane;
   /** Something may have reached the pane. */
   hasTyped = false;
+  /** The usual ones, until `readKeys` has read the agent's own. */
+  keys = USUAL_KEYS;
   /** The last look, unless something was sent since. */
   #last?: { view: View; askedAt: number };
   #quickestLookMs = Number.POSITIVE_INFINITY;
 
   constructor(pane: Pane) {
     this.pane = pane;
+  }
+
+  async readKeys(patienceMs?: number): Promise<KeyBindings> {
+    const { id, kind, launch } = this.pane;
+    this.keys = { ...USUAL_KEYS, ...(await boundKeys({ queue: `keys ${id}`, patienceMs }, kind, launch)) };
+    return this.keys;
   }
 
   async look(): Promise<View> {

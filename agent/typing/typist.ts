@@ -82,7 +82,7 @@ export class Typist {
       if (composer.busy && !mayQueue) throw await this.#giveUp(busyRefusal());
       await this.#requireTime();
       time = Date.now();
-    } while (!(await this.#terminal.press("enter", isReady)));
+    } while (!(await this.#terminal.press(this.#terminal.keys.submit, isReady)));
 
     const { reading } = await this.#terminal.watch(ECHO_MS, (view) => !this.#isUnsent(view.reading));
     if (this.#isUnsent(reading)) {

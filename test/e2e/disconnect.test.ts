@@ -42,7 +42,7 @@ const drop = (request) => request.socket.resetAndDestroy();
 
 const PROMPT = ["/session/w1:p2/prompt", { text: "hello" }];
 
-test("a request whose caller has gone is cancelled, unless it was answered or is being typed", async () => {
+test("a request whose caller has gone is cancelled, and keeps its place only if it is being typed", async () => {
   const host = await scriptedHost();
   const answered = await host.call("/panes");
   host.reply(answered.id);
@@ -52,8 +52,10 @@ test("a request whose caller has gone is cancelled, unless it was answered or is
   expect(await host.confirm(typing.id)).toMatchObject({ verdict: "proceed" });
   const waiting = await host.call(...PROMPT);
 
-  for (const { request } of [typing, waiting]) drop(request);
-  expect(await host.next()).toMatchObject({ type: "cancel", id: waiting.id });
+  for (const { id, request } of [typing, waiting]) {
+    drop(request);
+    expect(await host.next()).toMatchObject({ type: "cancel", id });
+  }
   expect(await host.confirm(waiting.id)).toMatchObject({ verdict: "expired" });
   expect(await host.confirm(typing.id)).toMatchObject({ verdict: "proceed" });
 });

@@ -14,6 +14,7 @@ export function scriptedTerminal(pane, number) {
     title: () => pane.title,
     read: (ansi) => (ansi ? (pane.screen ?? "") : stripVTControlCharacters(pane.screen ?? "")),
     send: (text, keys) => pane.onInput?.({ text, keys }),
+    sendBytes: (bytes) => pane.onInput?.({ bytes }),
     processInfo() {
       const scripted = pane.processes ?? [pane.agent ? { argv: [pane.agent] } : { pid: shell, argv: ["sh"] }];
       const processes = scripted.map((each, index) => ({
@@ -35,6 +36,7 @@ export function tmuxBackedTerminal(tmuxPane) {
       if (text) tmuxPane.type(text, { bracketed: true });
       for (const key of keys) tmuxPane.keys(TMUX_KEYS[key] ?? key.replace("ctrl+", "C-").replace("alt+", "M-"));
     },
+    sendBytes: (bytes) => tmuxPane.type(bytes),
     processInfo() {
       const rows = execFileSync("ps", ["-Aww", "-o", "pid=,pgid=,tpgid=,args="], { encoding: "utf8" })
         .split("\n")

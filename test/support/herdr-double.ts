@@ -90,6 +90,12 @@ export async function startHerdr(env, onEnd, { session = "default", ...options }
       const text = pane.terminal.read(format === "ansi");
       return { type: "pane_read", read: { ...place(pane), source, format, text, revision: 0, truncated: false } };
     },
+    "pane.send_text": ({ text, ...params }) => {
+      const pane = paneOf(params);
+      pane.inputs.push({ bytes: text });
+      pane.terminal.sendBytes(text);
+      return { type: "ok" };
+    },
     "pane.send_input": ({ text, keys, ...params }) => {
       const pane = paneOf(params);
       const unknown = keys?.find((key) => !KEY.test(key));

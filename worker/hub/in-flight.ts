@@ -51,11 +51,11 @@ export class InFlight {
     return "proceed";
   }
 
-  /** True if the request was dropped. One that is being typed keeps its place until the host is done. */
+  /** True if the request was pending. One that is being typed keeps its place: the host finishes it, and only stops waiting. */
   cancel(id: string): boolean {
-    if (this.#pending.get(id)?.confirmed !== false) return false;
-    this.fail(id, "link_lost", "The caller has gone.");
-    return true;
+    const pending = this.#pending.get(id);
+    if (pending && !pending.confirmed) this.fail(id, "link_lost", "The caller has gone.");
+    return pending !== undefined;
   }
 
   fail(id: string, code: ErrorCode, detail: string): void {

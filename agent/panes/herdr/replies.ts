@@ -41,6 +41,7 @@ const SCHEMAS = {
   "pane.process_info": z.object({ process_info: ProcessInfo }),
   "pane.read": z.object({ read: z.object({ text: z.string() }) }),
   "pane.send_input": z.object({}),
+  "pane.send_text": z.object({}),
   "workspace.list": z.object({ workspaces: z.array(z.object({ workspace_id: z.string(), label: z.string() })) }),
 };
 

@@ -1,4 +1,5 @@
 import { ApiError } from "../../../shared/errors.ts";
+import { bytesOf } from "../../screen/keys.ts";
 import { isOlder } from "../../system/programs.ts";
 import { isListening } from "../agent-process.ts";
 import { agentGone, type Machine, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
@@ -8,6 +9,9 @@ import { type Occupant, reportedOccupant } from "./occupant.ts";
 import type { PaneInfo } from "./replies.ts";
 
 export const OLDEST_VERSION = "0.8.2";
+
+/** Herdr sends these as the agent has asked for them. It has no name for some others, and drops Shift from some. */
+const HERDR_KEYS = /^(enter|esc|tab|space|backspace|up|down|left|right|\d)$/;
 
 interface FoundPane {
   pane: PaneInfo;
@@ -32,7 +36,11 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
     return now?.pid !== undefined && now.instance === occupant.instance;
   }
 
-  async function send(input: { text: string } | { keys: string[] }, lastCheck?: () => void): Promise<void> {
+  async function send(
+    method: "pane.send_input" | "pane.send_text",
+    input: { text: string } | { keys: string[] },
+    lastCheck?: () => void,
+  ): Promise<void> {
     if (isOlder(version, OLDEST_VERSION)) {
       throw new ApiError("pane_not_ready", `Typing needs Herdr ${OLDEST_VERSION} or later, and this is ${version}.`);
     }
@@ -40,7 +48,7 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
     if (occupant.status ? !(await isListening(machine.processes, occupant.status)) : !occupant.pid) throw agentGone();
     lastCheck?.();
     // Unlike `agent.prompt`, this adds no Enter of its own.
-    if (!(await herdr.callPane("pane.send_input", id, input).catch(rethrowFromWrite))) throw agentGone();
+    if (!(await herdr.callPane(method, id, input).catch(rethrowFromWrite))) throw agentGone();
   }
 
   return {
@@ -54,7 +62,10 @@ export function herdrTerminal(herdr: HerdrClient, { pane, occupant, version }: F
       if (!present || ansi === undefined || now?.pane.terminal_id !== pane.terminal_id) throw agentGone();
       return { ansi, title: now.pane.terminal_title ?? "" };
     },
-    paste: async (text, lastCheck) => (text ? send({ text }, lastCheck) : undefined),
-    press: (key, times = 1, lastCheck) => send({ keys: Array(times).fill(key) }, lastCheck),
+    paste: async (text, lastCheck) => (text ? send("pane.send_input", { text }, lastCheck) : undefined),
+    press: (key, times = 1, lastCheck) =>
+      HERDR_KEYS.test(key)
+        ? send("pane.send_input", { keys: Array(times).fill(key) }, lastCheck)
+        : send("pane.send_text", { text: (bytesOf(key) ?? "").repeat(times) }, lastCheck),
   };
 }

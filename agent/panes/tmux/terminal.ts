@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { ApiError } from "../../../shared/errors.ts";
+import { ARROWS, bytesOf, type TerminalKey } from "../../screen/keys.ts";
 import type { Screen } from "../../screen/reading.ts";
 import { agentGone, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
 import type { Terminal } from "../pane.ts";
 import { recordFormat, type TmuxClient } from "./client.ts";
 
-// Keys' bytes, in tmux's own escapes.
-const ARROWS: Record<string, string> = { up: "A", down: "B", right: "C", left: "D" };
 /** The byte of an arrow that depends on a mode which the agent sets, and only tmux knows. */
 const CURSOR_MODE = "<mode>";
-const KEYS: Record<string, string> = { enter: "\\r", esc: "\\e", tab: "\\t", space: " ", backspace: "\\177" };
 
-const bytesOf = (key: string): string => (ARROWS[key] ? `\\e${CURSOR_MODE}${ARROWS[key]}` : (KEYS[key] ?? key));
+/** A key's bytes, in tmux's own escapes. */
+function escaped(key: TerminalKey): string {
+  if (ARROWS[key]) return `\\e${CURSOR_MODE}${ARROWS[key]}`;
+  return Array.from(Buffer.from(bytesOf(key) ?? ""), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+}
 
 /** `target` is tmux's id for the pane, such as `%3`. */
 export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () => Promise<boolean>): Terminal {
@@ -47,7 +49,7 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     paste: async (text, lastCheck) => (text ? pasteBuffer(text, "-p -r", lastCheck) : undefined),
     // `send-keys` would be copied to other panes under `synchronize-panes`, and a paste never is. The key goes as the
     // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
-    press: (key, times = 1, lastCheck) => pasteBuffer("\n".repeat(times), `-s "${bytesOf(key)}"`, lastCheck),
+    press: (key, times = 1, lastCheck) => pasteBuffer("\n".repeat(times), `-s "${escaped(key)}"`, lastCheck),
   };
 }
 
