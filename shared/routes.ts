@@ -2,16 +2,16 @@ import * as z from "zod/mini";
 import { MessagePage, MessageRequest, MessagesRequest, WholeMessage } from "./conversation.ts";
 import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
 import { Listing, ListingRequest, PaneList } from "./listing.ts";
+import { CommandRequest, OpenCodeCommand, OpenCodeListRequest, PromptRequest, RunReply } from "./running.ts";
 import {
-  CommandRequest,
+  AnswerRequest,
+  DraftRequest,
+  InterruptRequest,
   KeyRequest,
-  OpenCodeCommand,
-  OpenCodeListRequest,
-  PromptRequest,
-  RunReply,
+  ModeRequest,
   ScreenReply,
   ScreenRequest,
-} from "./running.ts";
+} from "./screen.ts";
 
 export interface Route {
   method: "GET" | "POST" | "DELETE";
@@ -107,6 +107,38 @@ export const HOST_ROUTES = {
     needs: "run",
     summary: "Press one key in an open menu or approval",
     input: KeyRequest,
+    output: ScreenReply,
+  },
+  answer: {
+    method: "POST",
+    path: "/session/:pane/answer",
+    needs: "run",
+    summary: "Answer the open question",
+    input: AnswerRequest,
+    output: ScreenReply,
+  },
+  interrupt: {
+    method: "POST",
+    path: "/session/:pane/interrupt",
+    needs: "run",
+    summary: "Stop the agent's turn",
+    input: InterruptRequest,
+    output: ScreenReply,
+  },
+  draft: {
+    method: "POST",
+    path: "/session/:pane/draft",
+    needs: "run",
+    summary: "Send or discard the draft in the agent's composer",
+    input: DraftRequest,
+    output: ScreenReply,
+  },
+  mode: {
+    method: "POST",
+    path: "/session/:pane/mode",
+    needs: "run",
+    summary: "Switch the agent's permission or plan mode",
+    input: ModeRequest,
     output: ScreenReply,
   },
 } as const satisfies Record<string, Route>;

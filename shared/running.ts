@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { PaneId, PaneStatus } from "./listing.ts";
 
-const target = { pane: PaneId, instance: z.optional(z.string()) };
+export const target = { pane: PaneId, instance: z.optional(z.string()) };
 const wait = z.optional(z.boolean().check(z.describe("Reply when the turn ends or the agent asks something")));
 
 export const CommandRequest = z.object({
@@ -18,7 +18,7 @@ export type CommandRequest = z.infer<typeof CommandRequest>;
 export const PromptRequest = z.object({ ...target, text: z.string().check(z.minLength(1)), wait });
 export type PromptRequest = z.infer<typeof PromptRequest>;
 
-const replayed = z.optional(
+export const replayed = z.optional(
   z.literal(true).check(z.describe("The Idempotency-Key was known: nothing was typed again, and there is no screen")),
 );
 
@@ -69,41 +69,6 @@ export const RunReply = z.object({
   replayed,
 });
 export type RunReply = z.infer<typeof RunReply>;
-
-export const ScreenRequest = z.object({ pane: PaneId });
-
-export const ScreenReply = z.object({
-  text: z.string(),
-  status: PaneStatus.check(z.describe("`blocked` while a menu or an approval is open")),
-  revision: z.string(),
-  replayed,
-});
-export type ScreenReply = z.infer<typeof ScreenReply>;
-
-export const Key = z.enum([
-  "up",
-  "down",
-  "left",
-  "right",
-  "enter",
-  "esc",
-  "tab",
-  "space",
-  "0",
-  "1",
-  "2",
-  "3",
-  "4",
-  "5",
-  "6",
-  "7",
-  "8",
-  "9",
-]);
-export type Key = z.infer<typeof Key>;
-
-export const KeyRequest = z.object({ ...target, key: Key, revision: z.optional(z.string()) });
-export type KeyRequest = z.infer<typeof KeyRequest>;
 
 export const OpenCodeListRequest = z.object({ pane: z.optional(PaneId), directory: z.optional(z.string()) });
 export type OpenCodeListRequest = z.infer<typeof OpenCodeListRequest>;

@@ -18,7 +18,7 @@ export async function run(pane: string, line: string, options: JsonOption & { wa
   const host = { panes: createPanes(), settings: readConfig };
   try {
     const request = {
-      action: "command",
+      type: "command",
       pane,
       command: slash.typedName,
       arguments: slash.args,

@@ -17,7 +17,7 @@ import { askServers, fetchPrompt, findPrompt } from "./mcp/prompts.ts";
 import { isWorkspace, promptOf } from "./workspace/template.ts";
 
 /** Something to type, or an answer that needs no typing. */
-export type Resolved = (Submission & { model?: string }) | { type: "answer"; text: string };
+export type Resolved = (Submission | { type: "help"; text: string }) & { model?: string };
 
 export interface NameQuery {
   /** As it was sent, with or without its slash. */
@@ -44,7 +44,7 @@ export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuer
     if (entry.source !== "reserved") return { type: "command", entry, args };
     if (isHelpEntry(entry)) {
       const list = () => listCommands("help", { pane: id, kind, launch, surface: "runner", settings }, requester);
-      return { type: "answer", text: await unlocked(list) };
+      return { type: "help", text: await unlocked(list) };
     }
     if (entry.runs) return { type: "command", entry: entry.runs, args };
     throw new ApiError(

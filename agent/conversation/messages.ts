@@ -1,4 +1,5 @@
 // Pages of a pane's conversation, for every kind.
+
 import { createHash } from "node:crypto";
 import type { Message, MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import { ApiError } from "../../shared/errors.ts";
@@ -6,9 +7,11 @@ import { oneLine } from "../commands/formats.ts";
 import type { Conversation, RecordedMessage } from "../kinds/record.ts";
 import { type Pane, screenOf } from "../panes/pane.ts";
 import { type RecordQuery, readingOf, recordOf, statusOf, withRecord } from "../panes/status.ts";
-import { diskTask, type Requester } from "../system/disk-threads.ts";
+import type { Screen } from "../screen/reading.ts";
+import { diskTask, GLANCE_MS, type Requester } from "../system/disk-threads.ts";
 
 const MAX_SUMMARY_LENGTH = 200;
+const MAX_PARALLEL_CALLS = 20;
 /** A page ends early rather than outgrow a reply. */
 const MAX_PAGE_CHARACTERS = 1_000_000;
 
@@ -83,4 +86,36 @@ function unseal(conversation: Conversation | undefined, sealed: string): string 
   if (!owner) throw new ApiError("bad_request", "That is no id or cursor that this route gave.");
   if (conversation && owner === digest(conversation.id)) return Buffer.from(text, "base64url").toString();
   throw new ApiError("stale_conversation", "That belongs to another conversation. Read the newest messages again.");
+}
+
+/** The whole input of the tool call that a dialog asks about, of which it shows `shown`. Undefined if in doubt. */
+export function pendingCall(pane: Pane, screen: Screen, shown: string): Promise<string | undefined> {
+  const [disk, query] = recordOf(pane, screen);
+  return readPendingCall({ ...disk, patienceMs: GLANCE_MS }, query, shown).catch(() => undefined);
+}
+
+const readPendingCall = diskTask("call", (query: RecordQuery, shown: string) =>
+  withRecord(query, ({ conversation }) => {
+    const inputs = new Set<string>();
+    let seen = 0;
+    for (const { id, state } of conversation?.messages() ?? []) {
+      if (state === "running") inputs.add(conversation?.whole(id)?.input ?? "");
+      if (++seen >= MAX_PARALLEL_CALLS) break;
+    }
+    return inputShownIn([...inputs], shown);
+  }),
+);
+
+/** A subagent's call is not in the record, so even a lone candidate must account for most of what is shown. */
+function inputShownIn(inputs: string[], shown: string): string | undefined {
+  // Without digits, since a dialog numbers the lines of an edit.
+  const letters = (text: string): string => text.replace(/\P{L}/gu, "");
+  const rows = shown.split("\n").map(letters).filter(Boolean);
+  const shownLength = rows.join("").length;
+  const matches = inputs.filter((input) => {
+    const whole = letters(input);
+    const found = rows.filter((row) => whole.includes(row)).join("").length;
+    return found > 0 && found >= Math.min(whole.length, shownLength * 0.6);
+  });
+  return matches.length === 1 ? matches[0] : undefined;
 }

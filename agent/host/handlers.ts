@@ -11,10 +11,10 @@ import { readMessages, readWholeMessage } from "../conversation/messages.ts";
 import { realPathOf } from "../panes/agent-process.ts";
 import { HERE } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";
-import { toRunReply } from "../run/result.ts";
+import { toRunReply, toScreenReply } from "../run/result.ts";
 import { type Caller, type HostContext, run } from "../run/run.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
-import { screenReply } from "../typing/terminal.ts";
+import { screenReply } from "../typing/view.ts";
 
 type Routes = typeof HOST_ROUTES;
 
@@ -50,7 +50,8 @@ export const HANDLERS: Handlers = {
     return listCommands("openCode", { ...query, surface: "runner" }, caller);
   },
 
-  screen: async (host, { pane }) => screenReply(await host.panes.find(pane, "run")),
+  screen: async (host, { pane, styled }) =>
+    screenReply(await host.panes.find(pane, "run"), undefined, styled === "true"),
 
   messages: async (host, { pane, limit = DEFAULT_MESSAGES, before }, caller) =>
     readMessages(await host.panes.find(pane, "run"), { limit, before }, caller),
@@ -58,15 +59,16 @@ export const HANDLERS: Handlers = {
   message: async (host, { pane, id }, caller) => readWholeMessage(await host.panes.find(pane, "run"), id, caller),
 
   runCommand: async (host, request, caller) =>
-    toRunReply(request.pane, await run(host, { action: "command", ...request }, caller)),
+    toRunReply(request.pane, await run(host, { type: "command", ...request }, caller)),
 
   sendPrompt: async (host, request, caller) =>
-    toRunReply(request.pane, await run(host, { action: "prompt", ...request }, caller)),
+    toRunReply(request.pane, await run(host, { type: "prompt", ...request }, caller)),
 
-  async pressKey(host, request, caller) {
-    const { text, status, revision, replayed } = await run(host, { action: "key", ...request }, caller);
-    return { text, status: status ?? "unknown", revision: revision ?? "", replayed };
-  },
+  pressKey: async (host, request, caller) => toScreenReply(await run(host, { type: "key", ...request }, caller)),
+  answer: async (host, request, caller) => toScreenReply(await run(host, { type: "answer", ...request }, caller)),
+  interrupt: async (host, request, caller) => toScreenReply(await run(host, { type: "interrupt", ...request }, caller)),
+  draft: async (host, request, caller) => toScreenReply(await run(host, { type: "draft", ...request }, caller)),
+  mode: async (host, request, caller) => toScreenReply(await run(host, { type: "mode", ...request }, caller)),
 };
 
 /** A device's folders share one queue, so that naming many stalled ones blocks one thread. */

@@ -65,3 +65,10 @@ function omittedAmong({ builtins }: Kind, text: string): string | undefined {
     .flatMap(({ name, aliases = [], omitted }) => (omitted ? [name, ...aliases] : []))
     .find((name) => names.includes(name));
 }
+
+/** For a dialog's field. Most hold one line, and some take a line break for Enter. */
+export function vettedAnswer(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  if (!/\p{Cc}/u.test(line)) return line;
+  throw new ApiError("unsafe_text", "The text holds a control character, which the terminal would take for a key.");
+}

@@ -43,6 +43,8 @@ export interface Tui {
   rulesFor(entry: Entry): TypingRules;
   /** Where they differ from the usual, by default or by the user's settings. It is called on a disk thread. */
   keysOf?(launch: Launch): Partial<KeyBindings>;
+  /** The modes that `nextMode` goes through, in order. It is called on a disk thread. */
+  modesOf?(launch: Launch): string[];
   /** It may read the disk, so it is called on a disk thread. */
   popupTitleOf?(entry: Entry): string | undefined;
   /** Why this agent would take the text for more than text, if it would. */

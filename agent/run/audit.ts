@@ -1,4 +1,5 @@
 // One line in audit.log for each attempt. It is written before the first key, and its outcome is filled in afterwards.
+
 import {
   appendFileSync,
   closeSync,
@@ -14,6 +15,7 @@ import {
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../system/log.ts";
 import { statePath } from "../system/state.ts";
+import type { RunRequest } from "./requests.ts";
 
 const MAX_AUDIT_BYTES = 1024 * 1024;
 /** Spaces after the first form of a line, which make room for any outcome. */
@@ -23,7 +25,7 @@ export interface Subject {
   /** Null for `slashwire run`. */
   device: string | null;
   pane: string;
-  action: "command" | "prompt" | "key";
+  action: RunRequest["type"];
   /** The resolved command, or the key. An unknown name is user text, and stays out. */
   name: string | null;
 }

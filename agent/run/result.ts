@@ -1,8 +1,10 @@
 // What a run that succeeded leaves behind, and answers.
+
 import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { PaneStatus } from "../../shared/listing.ts";
 import { Receipt, type RunReply } from "../../shared/running.ts";
+import type { ScreenReply } from "../../shared/screen.ts";
 import type { Pane } from "../panes/pane.ts";
 
 /** The part of a result that may be kept on disk: no prompt, arguments or screen. */
@@ -20,16 +22,14 @@ export const StoredResult = z.object({
 export type StoredResult = z.infer<typeof StoredResult>;
 
 /** How a request that succeeded ended. */
-export interface RunResult extends StoredResult {
+export interface RunResult extends StoredResult, Partial<ScreenReply> {
   /** The screen, or a reserved command's answer. Empty in a replay. */
   text: string;
-  revision?: string;
-  replayed?: true;
 }
 
 export function resultIn(
   pane: Pane,
-  shown: Pick<RunResult, "text" | "status" | "revision" | "receipt" | "sent">,
+  shown: Omit<RunResult, "id" | "time" | "kind" | "cwd" | "model">,
   model?: string | null,
 ): RunResult {
   return {
@@ -73,4 +73,10 @@ export function toRunReply(sessionID: string, result: RunResult): RunReply {
     revision,
     replayed,
   };
+}
+
+/** A replay has no screen. */
+export function toScreenReply(result: RunResult): ScreenReply {
+  const { text, status = "unknown", revision = "", question, draft, mode, modes, returned, replayed } = result;
+  return { text, status, revision, question, draft, mode, modes, returned, replayed };
 }

@@ -1,27 +1,24 @@
-// A whole run, for commands, prompts and keys alike.
+// A whole run, for commands, prompts, keys and answers alike.
 
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import { MAX_IN_FLIGHT_PER_DEVICE } from "../../shared/limits.ts";
-import type { CommandRequest, KeyRequest, PromptRequest } from "../../shared/running.ts";
+import type { CommandRequest } from "../../shared/running.ts";
 import { type Resolved, resolveCommand } from "../commands/resolve.ts";
 import { waitForAnswer } from "../conversation/answer.ts";
 import type { Pane, Panes } from "../panes/pane.ts";
 import type { Settings } from "../system/config.ts";
 import type { Requester } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
-import { keyPress } from "../typing/keys.ts";
-import { submission } from "../typing/submit.ts";
-import { GuardedTerminal, screenReply } from "../typing/terminal.ts";
+import { GuardedTerminal } from "../typing/terminal.ts";
+import { screenReply } from "../typing/view.ts";
 import { AuditLine } from "./audit.ts";
 import { KeyRecord } from "./idempotency.ts";
 import { Locks } from "./locks.ts";
+import { identityOf, isStop, nameOf, type RunRequest, typingFor } from "./requests.ts";
 import { type RunResult, resultIn } from "./result.ts";
 
 /** More could not all be typed before their deadline. */
 export const MAX_QUEUED_PER_PANE = 32;
-
-export type RunRequest =
-  ({ action: "command" } & CommandRequest) | ({ action: "prompt" } & PromptRequest) | ({ action: "key" } & KeyRequest);
 
 /** What a request may use on this machine. */
 export interface HostContext {
@@ -40,7 +37,7 @@ export interface Caller extends Requester {
 
 export async function run(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
   const result = await runOnce(host, request, caller);
-  if (request.action === "key" || !request.wait || !result.sent) return result;
+  if (!("wait" in request && request.wait) || !result.sent) return result;
   // The pane is free for others meanwhile, so that the turn can be answered or stopped.
   try {
     const pane = await host.panes.find(request.pane, "run");
@@ -59,8 +56,8 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
 
 async function runOnce(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
   const { device, idempotencyKey } = caller;
-  const name = request.action === "key" ? request.key : null;
-  const audit = new AuditLine({ device, pane: request.pane, action: request.action, name });
+  const name = nameOf(request);
+  const audit = new AuditLine({ device, pane: request.pane, action: request.type, name });
   const record = device && idempotencyKey ? new KeyRecord(device, idempotencyKey, identityOf(request)) : undefined;
   const locks = new Locks();
   const write = stateWriter(request);
@@ -79,8 +76,8 @@ async function runOnce(host: HostContext, request: RunRequest, caller: Caller): 
     return findPane(id, instance);
   }
 
-  function resolve(pane: Pane, { command, arguments: args }: CommandRequest): Promise<Resolved> {
-    return resolveCommand(pane, {
+  async function resolve(pane: Pane, { command, arguments: args, model }: CommandRequest): Promise<Resolved> {
+    const resolved = await resolveCommand(pane, {
       command,
       args: args ?? "",
       settings: host.settings(),
@@ -93,6 +90,7 @@ async function runOnce(host: HostContext, request: RunRequest, caller: Caller): 
         return result;
       },
     });
+    return { ...resolved, model: model ?? resolved.model };
   }
 
   try {
@@ -105,13 +103,13 @@ async function runOnce(host: HostContext, request: RunRequest, caller: Caller): 
       const pane = await lockPane(await findPane(request.pane, request.instance));
 
       // Resolve.
-      const what = request.action === "command" ? await resolve(pane, request) : inputOf(request);
-      const model = request.action === "command" ? (request.model ?? ("model" in what ? what.model : null)) : null;
+      const { model = null, ...what } =
+        request.type === "command" ? await resolve(pane, request) : { ...request, model: null };
 
-      if (what.type === "answer") result = resultIn(pane, { text: what.text }, model);
+      if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {
         terminal = new GuardedTerminal(pane);
-        const typing = what.type === "key" ? keyPress(terminal, what) : submission(terminal, what);
+        const typing = typingFor(terminal, what);
         await typing.check();
 
         // Confirm, once it is on disk that keys may follow.
@@ -138,21 +136,7 @@ async function runOnce(host: HostContext, request: RunRequest, caller: Caller): 
   }
 }
 
-function inputOf(request: Exclude<RunRequest, { action: "command" }>) {
-  return request.action === "key"
-    ? ({ type: "key", key: request.key, revision: request.revision } as const)
-    : ({ type: "prompt", text: request.text } as const);
-}
-
-/** All that a repeat must match. Stored records hold its digest, so its form cannot change. */
-function identityOf(request: RunRequest): unknown[] {
-  const { action, pane, instance } = request;
-  if (action === "prompt") return [action, pane, request.text, instance];
-  if (action === "key") return [action, pane, [request.key, request.revision], instance];
-  return [action, pane, request.command, request.arguments ?? "", request.model, request.agent, instance];
-}
-
-/** On a full or read-only disk nothing is typed, except Esc: an agent must always be stoppable. */
+/** On a full or read-only disk nothing is typed, except a stop: an agent must always be stoppable. */
 function stateWriter(request: RunRequest): (write: () => unknown) => Promise<void> {
   return async (write) => {
     try {
@@ -160,7 +144,7 @@ function stateWriter(request: RunRequest): (write: () => unknown) => Promise<voi
     } catch (error) {
       if (error instanceof ApiError) throw error;
       log("state_not_written", { reason: messageOf(error) });
-      if (request.action === "key" && request.key === "esc") return;
+      if (isStop(request)) return;
       throw new Error(`the host cannot write its records, so it typed nothing (${messageOf(error)})`);
     }
   };

@@ -1,4 +1,5 @@
 // What a terminal shows, and what an agent is taken to be showing there.
+import type { TerminalKey } from "./keys.ts";
 import type { Row } from "./rows.ts";
 
 export interface Screen {
@@ -21,6 +22,12 @@ export interface Composer {
   popup?: string;
   /** The typed name, if the agent marks it as one of its commands. */
   recognized?: string;
+  /** The columns that a row's text can fill, by which a wrapped row is told from a line's end. */
+  width?: number;
+  /** In vim's normal mode: the key after which it takes text and backspaces, at the end of what it holds. */
+  insertKey?: TerminalKey;
+  /** The permission or plan mode, by one of the names in `Tui.modesOf`. */
+  mode?: string;
   /** Where the agent lists what it holds for after this turn: that list's text. */
   queued?: string;
   /** Each message in sight with which the agent has turned something down. */
@@ -31,12 +38,48 @@ export interface Dialog {
   state: "dialog";
   /** Without the transcript around it, which may go on moving. */
   rows: Row[];
+  question?: ShownQuestion;
+}
+
+/** Its `title` and `text` must stay the same while the cursor moves, boxes are ticked and a field is filled in. */
+export interface ShownQuestion {
+  title: string;
+  text: string;
+  /** It asks about a tool call or a plan, whose whole input the record may have. `isCut`: the screen has only a part. */
+  call?: { isCut: boolean };
+  /** Those in sight, in order. */
+  options: ShownOption[];
+  /** The keys for the previous and the next option, if not Up and Down. */
+  moveKeys?: [TerminalKey, TerminalKey];
+  /** For one that takes several answers: the key that ticks an option. */
+  tickKey?: TerminalKey;
+  /** The key that confirms, if not Enter. */
+  confirmKey?: TerminalKey;
+  /** The text field, while it has the keyboard. */
+  field?: Composer;
+}
+
+export interface ShownOption {
+  /** It stays the same if the list scrolls. */
+  id: string;
+  label: string;
+  description?: string;
+  hasCursor: boolean;
+  isTicked?: boolean;
+  /** A key that chooses and confirms this option, wherever the cursor is. */
+  shortcut?: TerminalKey;
+  /** It takes words, in a field that `openKey` opens or that opens when the cursor reaches it. */
+  text?: { openKey?: TerminalKey; isRequired?: boolean };
+  /** No answer, but the row on which ticked answers are confirmed. */
+  isSubmit?: boolean;
 }
 
 /** The composer while it takes a shell command. */
 export interface Shell {
   state: "shell";
   rows: Row[];
+  /** What has been typed there. */
+  composer?: Composer;
 }
 
 export type Reading = Composer | Dialog | Shell | { state: "unrecognized" };

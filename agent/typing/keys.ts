@@ -1,12 +1,13 @@
-// Answering a dialog, or clearing a draft, on purpose.
+// One key, on purpose: in a dialog whose choices cannot be read, or Esc.
 
 import { ApiError } from "../../shared/errors.ts";
-import type { Key, KeyRequest, ScreenReply } from "../../shared/running.ts";
+import type { Key, KeyRequest, ScreenReply } from "../../shared/screen.ts";
 import { hasDraft } from "../screen/echo.ts";
 import type { Reading } from "../screen/reading.ts";
 import { requireKind } from "./refusals.ts";
-import type { Guard, GuardedTerminal, Typing, View } from "./terminal.ts";
-import { screenReply } from "./terminal.ts";
+import type { Guard, GuardedTerminal, Typing } from "./terminal.ts";
+import type { View } from "./view.ts";
+import { screenReply } from "./view.ts";
 
 /** A key may change nothing, such as Up on the first option. */
 const REACTION_MS = 1_500;

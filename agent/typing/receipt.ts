@@ -8,7 +8,8 @@ import type { RecordedMessage } from "../kinds/record.ts";
 import type { Submission, Tui } from "../kinds/tui.ts";
 import { visible } from "../screen/echo.ts";
 import type { Composer } from "../screen/reading.ts";
-import type { GuardedTerminal, View } from "./terminal.ts";
+import type { GuardedTerminal } from "./terminal.ts";
+import type { View } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to write its record. */
 const RECORD_MS = 4_000;

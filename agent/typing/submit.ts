@@ -2,7 +2,7 @@
 
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
-import type { ScreenReply } from "../../shared/running.ts";
+import type { ScreenReply } from "../../shared/screen.ts";
 import { type Entry, isBuiltin, type Runnable } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
@@ -11,8 +11,8 @@ import { catchesSignal } from "../system/processes/ps.ts";
 import { awaitReceipt, type Taken } from "./receipt.ts";
 import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
-import { screenReply } from "./terminal.ts";
 import { Typist } from "./typist.ts";
+import { screenReply } from "./view.ts";
 
 /** After this long no Enter is pressed, so that a request which did not wait is answered within its deadline. */
 const TYPING_MS = 18_000;

@@ -1,21 +1,15 @@
 // A pane's terminal, where every key and paste follows a fresh look.
 
-import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { PaneStatus } from "../../shared/listing.ts";
-import type { ScreenReply } from "../../shared/running.ts";
 import type { Launch } from "../files/launch.ts";
 import { findKind } from "../kinds/registry.ts";
 import { type KeyBindings, USUAL_KEYS } from "../kinds/tui.ts";
-import { type Pane, screenOf, terminalOf } from "../panes/pane.ts";
-import { glanceAtRecord, readingOf, shownStatus, statusOf } from "../panes/status.ts";
-import { hasDraft, shownIn } from "../screen/echo.ts";
-import { textOf } from "../screen/frame.ts";
+import { type Pane, terminalOf } from "../panes/pane.ts";
 import type { TerminalKey } from "../screen/keys.ts";
-import type { Reading, Screen } from "../screen/reading.ts";
-import { parseRows, type Row } from "../screen/rows.ts";
 import { diskTask } from "../system/disk-threads.ts";
+import { type View, viewOf } from "./view.ts";
 
 const POLL_MS = 20;
 /** An agent that has drawn nothing new for this long has finished reacting to a key. */
@@ -24,14 +18,6 @@ const SETTLE_MS = 600;
 /** How much older than it has to be a look may get before a key. The quickest look so far shows how old it has to be. */
 export const FRESH_MS = 40;
 const FRESH_LOOK_PATIENCE_MS = 5_000;
-const SPINNER_OR_TIMER = /[\u2800-\u28ff]|\(\d+s\)/g;
-
-export interface View {
-  screen: Screen;
-  reading: Reading;
-  /** Its `status` is the screen's alone. */
-  reply: ScreenReply;
-}
 
 /** Whether input may be sent to this screen. It may throw a refusal instead of saying no. */
 export type Guard = (view: View) => boolean;
@@ -134,34 +120,4 @@ export class GuardedTerminal {
     const age = performance.now() - (this.#last?.askedAt ?? Number.NEGATIVE_INFINITY);
     if (age > this.#quickestLookMs + FRESH_MS) throw new StaleLook();
   }
-}
-
-/** What the pane shows, or showed in `view`, with its one status. */
-export async function screenReply(pane: Pane, view?: View): Promise<ScreenReply> {
-  const { screen, reading, reply } = view ?? viewOf(pane, await screenOf(pane));
-  return { ...reply, status: statusOf(pane, await glanceAtRecord(pane, screen), reading) };
-}
-
-function viewOf({ kind, instance }: Pane, screen: Screen): View {
-  const rows = parseRows(screen.ansi);
-  const reading = readingOf(kind, screen, rows);
-  const revision = createHash("sha256")
-    .update([instance, ...affectedByKeys(reading)].join("\n"))
-    .digest("hex")
-    .slice(0, 16);
-  return { screen, reading, reply: { text: textOf(rows), status: shownStatus(reading), revision } };
-}
-
-/** What a key could answer or destroy. */
-function affectedByKeys(reading: Reading): string[] {
-  if (reading.state === "dialog") return reading.rows.map(fingerprint);
-  if (reading.state === "shell") return [textOf(reading.rows)];
-  return reading.state === "composer" && hasDraft(reading) ? [shownIn(reading), `${reading.busy}`] : [];
-}
-
-/** Some dialogs show which option is selected by its background alone. */
-function fingerprint({ text, cells }: Row): string {
-  const highlights = cells.map(({ background, inverse }) => `${background}${inverse ? "!" : ""}`);
-  const changes = highlights.flatMap((highlight, at) => (highlight === highlights[at - 1] ? [] : [at, highlight]));
-  return `${text.replace(SPINNER_OR_TIMER, "").trimEnd()}\t${changes}`;
 }

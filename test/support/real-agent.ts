@@ -1,8 +1,11 @@
 // A real coding agent, from its npm package, in a tmux pane and talking to the mock model.
+
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import * as toml from "smol-toml";
+import { mergeSettings } from "../../agent/files/values.ts";
 import { agentProgram } from "../agents/install.ts";
 import { writeFiles } from "./files.ts";
 import { confinedTo, startMockModel } from "./mock-model.ts";
@@ -13,6 +16,14 @@ export const AGENT_KINDS = Object.keys(SETUPS);
 /** For `expect.poll` and `vi.waitFor`: on a busy machine an agent can take a minute to start. */
 export const PATIENCE = { timeout: 120_000, interval: 100 };
 
+const SETTINGS_FILES = {
+  claude: ".claude/settings.json",
+  codex: ".codex/config.toml",
+  opencode: ".config/opencode/opencode.json",
+  gemini: ".gemini/settings.json",
+  pi: ".pi/agent/settings.json",
+};
+
 const SHELL = ["bash", "--norc", "--noprofile", "-i"];
 
 /**
@@ -21,6 +32,8 @@ const SHELL = ["bash", "--norc", "--noprofile", "-i"];
  * - `files`: a layout under the machine's root (`project/…`, `home/…`), which replaces set-up files of the same name
  * - `args`, `variables`: added to the agent's own
  * - `tmux`, `model`: an earlier agent's, for a second one on the same machine
+ * - `settings`: merged into the agent's own
+ * - `isUnawaited`: it resolves at once, for settings under which the usual prompt does not show
  * - `width`, `height`: the pane's size
  */
 export async function startAgent(kind, { root, env }, onEnd, options = {}) {
@@ -33,6 +46,7 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
   mkdirSync(project, { recursive: true });
   writeFiles("/", setup.files);
   writeFiles(root, files);
+  if (options.settings) addSettings(join(env.HOME, SETTINGS_FILES[kind]), options.settings);
   const pane = tmux.open(SHELL, {
     cwd: project,
     variables: { ...confinement(root, env, model), ...setup.variables, ...variables },
@@ -54,7 +68,7 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
   /** Starts the agent from the shell; again, after it has exited. */
   async function launch() {
     pane.type(`clear; ${[agentProgram(kind), ...setup.args, ...args].map(quote).join(" ")}\r`);
-    await waitFor(setup.prompt);
+    if (!options.isUnawaited) await waitFor(setup.prompt);
   }
 
   /** The pids of the agent and whatever it started, parents first. */
@@ -63,6 +77,12 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
   onEnd(() => killAll([...pids(), pane.pid]));
   await launch();
   return { kind, project, pane, tmux, model, waitFor, launch, pids };
+}
+
+function addSettings(path, settings) {
+  const { parse, stringify } = path.endsWith(".toml") ? toml : JSON;
+  const earlier = existsSync(path) ? parse(readFileSync(path, "utf8")) : {};
+  writeFiles("/", { [path]: stringify(mergeSettings([earlier, settings])) });
 }
 
 /** Keeps temporary files under the root, and sends whatever is bound for the outside to the mock, which refuses it. */

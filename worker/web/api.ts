@@ -4,7 +4,8 @@ import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
 import { MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
-import type { CommandRequest, KeyRequest, PromptRequest, RunReply, ScreenReply } from "../../shared/running.ts";
+import type { CommandRequest, PromptRequest, RunReply } from "../../shared/running.ts";
+import type { KeyRequest, ScreenReply } from "../../shared/screen.ts";
 
 /** Past the relay's longest deadline, only a dead connection is still silent. */
 const GIVE_UP_MS = RUN_DEADLINE_MS + 5_000;

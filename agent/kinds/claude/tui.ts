@@ -1,5 +1,6 @@
 import { type Frame, lastFrame, RULE, textOf, typedLines } from "../../screen/frame.ts";
-import type { Reading } from "../../screen/reading.ts";
+import { numberedOptions } from "../../screen/options.ts";
+import type { Reading, ShownQuestion } from "../../screen/reading.ts";
 import { type Row, rowOf } from "../../screen/rows.ts";
 import { substitutionHazard } from "../substitution.ts";
 import type { Tui } from "../tui.ts";
@@ -43,7 +44,13 @@ function readDialog(rows: Row[]): Reading {
   const top = rows.findIndex(({ text }) => RULE.test(text) || text.startsWith("▔"));
   const dialog = rows.slice(Math.max(top, 0));
   const isOpen = rows[top]?.text.startsWith("▔") || DIALOG_HINT.test(textOf(top < 0 ? dialog.slice(-3) : dialog));
-  return isOpen ? { state: "dialog", rows: dialog } : { state: "unrecognized" };
+  return isOpen ? { state: "dialog", rows: dialog, question: questionIn(dialog) } : { state: "unrecognized" };
+}
+
+function questionIn(rows: Row[]): ShownQuestion | undefined {
+  const list = numberedOptions(textOf(rows).split("\n"), "❯");
+  const [title, ...text] = list?.above.filter((line) => /\p{L}/u.test(line)).map((line) => line.trim()) ?? [];
+  return list && title ? { title, text: text.join("\n"), options: list.options } : undefined;
 }
 
 function isBusy({ above, below }: Frame): boolean {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Key, ScreenReply } from "../../../shared/running.ts";
+import type { Key, ScreenReply } from "../../../shared/screen.ts";
 import { Icon } from "../icon.tsx";
 import { keepFocus } from "../viewport.ts";
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Key, RunReply, ScreenReply } from "../../../shared/running.ts";
+import type { RunReply } from "../../../shared/running.ts";
+import type { Key, ScreenReply } from "../../../shared/screen.ts";
 import { isHelp } from "../../../shared/slash/reserved.ts";
 import { asFailure, type Failure } from "../api.ts";
 import { Icon } from "../icon.tsx";

@@ -1,0 +1,68 @@
+// The requests that type, and how they differ.
+import type { CommandRequest, PromptRequest } from "../../shared/running.ts";
+import type {
+  AnswerRequest,
+  DraftRequest,
+  InterruptRequest,
+  KeyRequest,
+  ModeRequest,
+  ScreenReply,
+} from "../../shared/screen.ts";
+import type { Submission } from "../kinds/tui.ts";
+import { answer } from "../typing/answer.ts";
+import { draftAction, interrupt, modeSwitch } from "../typing/controls.ts";
+import { keyPress } from "../typing/keys.ts";
+import { submission } from "../typing/submit.ts";
+import type { GuardedTerminal, Typing } from "../typing/terminal.ts";
+
+type Control =
+  | ({ type: "key" } & KeyRequest)
+  | ({ type: "answer" } & AnswerRequest)
+  | ({ type: "interrupt" } & InterruptRequest)
+  | ({ type: "draft" } & DraftRequest)
+  | ({ type: "mode" } & ModeRequest);
+
+export type RunRequest = ({ type: "command" } & CommandRequest) | ({ type: "prompt" } & PromptRequest) | Control;
+
+export function typingFor(terminal: GuardedTerminal, what: Submission | Control): Typing<ScreenReply> {
+  switch (what.type) {
+    case "command":
+    case "prompt":
+      return submission(terminal, what);
+    case "key":
+      return keyPress(terminal, what);
+    case "answer":
+      return answer(terminal, what);
+    case "interrupt":
+      return interrupt(terminal);
+    case "draft":
+      return draftAction(terminal, what);
+    case "mode":
+      return modeSwitch(terminal, what);
+  }
+}
+
+export function isStop(request: RunRequest): boolean {
+  return request.type === "interrupt" || (request.type === "key" && request.key === "esc");
+}
+
+/** For the audit, which holds no user text. Letters could spell some. */
+export function nameOf(request: RunRequest): string | null {
+  if (request.type === "key") return /^[a-z]$/.test(request.key) ? "letter" : request.key;
+  return request.type === "draft" ? request.action : null;
+}
+
+/** All that a repeat must match. Stored records hold its digest, so its form cannot change. */
+export function identityOf(request: RunRequest): unknown[] {
+  const { type, pane, instance } = request;
+  switch (type) {
+    case "command":
+      return [type, pane, request.command, request.arguments ?? "", request.model, request.agent, instance];
+    case "prompt":
+      return [type, pane, request.text, instance];
+    case "key":
+      return [type, pane, [request.key, request.revision], instance];
+    default:
+      return [request];
+  }
+}

@@ -1,0 +1,152 @@
+// Answering a question: only the options that were asked for, in the dialog that the caller saw.
+import { ApiError } from "../../shared/errors.ts";
+import type { AnswerRequest, ScreenReply } from "../../shared/screen.ts";
+import { vettedAnswer } from "../kinds/hazards.ts";
+import { findEcho, hasDraft } from "../screen/echo.ts";
+import type { TerminalKey } from "../screen/keys.ts";
+import type { ShownOption, ShownQuestion } from "../screen/reading.ts";
+import { requireKind } from "./refusals.ts";
+import type { GuardedTerminal, Typing } from "./terminal.ts";
+import { screenReply, type View } from "./view.ts";
+
+/** How long an agent on a loaded machine may take to show a key. */
+const REACTION_MS = 4_000;
+/** Nothing is confirmed after this long, so that the reply still beats its deadline. */
+const ANSWERING_MS = 18_000;
+
+type Test = (question: ShownQuestion) => boolean;
+
+export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typing<ScreenReply> {
+  const { tui } = requireKind(terminal.pane);
+  const text = vettedAnswer(request.text ?? "");
+  const deadline = Date.now() + ANSWERING_MS;
+  const wanted = new Set(request.options);
+  let asked: ShownQuestion;
+
+  async function check(): Promise<void> {
+    const { reading, reply } = await terminal.look();
+    if (reading.state !== "dialog") throw new ApiError("no_dialog", "No question is open.");
+    if (reply.revision !== request.revision) throw changed();
+    if (!reading.question) throw new ApiError("screen_unrecognized", "This dialog's choices cannot be read. Use keys.");
+    asked = reading.question;
+    requireFitting(asked, wanted, text);
+  }
+
+  /** Undefined unless it is still the one that was asked. */
+  function questionIn({ reading }: View): ShownQuestion | undefined {
+    const question = reading.state === "dialog" ? reading.question : undefined;
+    return question?.title === asked.title && question.text === asked.text ? question : undefined;
+  }
+
+  const holds = (test: Test) => (view: View) => {
+    const question = questionIn(view);
+    return question !== undefined && test(question);
+  };
+
+  async function current(): Promise<ShownQuestion> {
+    const question = questionIn(await terminal.latest());
+    if (!question || Date.now() > deadline) throw changed();
+    return question;
+  }
+
+  /** A key whose effect has not been seen may still be on its way, so nothing may follow it. */
+  async function step(key: TerminalKey, before: Test, after: Test): Promise<void> {
+    if (!(await terminal.press(key, holds(before)))) throw changed();
+    if (!holds(after)(await terminal.watch(REACTION_MS, holds(after)))) throw changed();
+  }
+
+  async function moveTo(id: string): Promise<void> {
+    for (let question = await current(); !isAt(id)(question); question = await current()) {
+      const [previous, next] = question.moveKeys ?? ["up", "down"];
+      const from = question.options.findIndex(({ hasCursor }) => hasCursor);
+      const to = question.options.findIndex((option) => option.id === id);
+      const neighbour = question.options[from + Math.sign(to - from)];
+      if (from < 0 || to < 0 || !neighbour) throw changed();
+      await step(to < from ? previous : next, isAt(question.options[from]?.id), isAt(neighbour.id));
+    }
+  }
+
+  const hasText: Test = ({ field }) => field !== undefined && findEcho(field, [text], tui.foldMarker)?.before === "";
+
+  async function fillIn({ id, text: takes }: ShownOption): Promise<void> {
+    await moveTo(id);
+    const isOpen: Test = (question) => isAt(id)(question) && question.field !== undefined;
+    if (takes?.openKey && !isOpen(await current())) await step(takes.openKey, isAt(id), isOpen);
+    const { field } = await current();
+    if (field && hasDraft(field)) throw new ApiError("draft_present", "That option's field already holds text.");
+    if (!(await terminal.paste(text, holds(isOpen)))) throw changed();
+    if (!holds(hasText)(await terminal.watch(REACTION_MS, holds(hasText)))) throw changed();
+  }
+
+  /** Brings the dialog to where one key confirms the answer. Resolves to that key, and what must still hold for it. */
+  async function prepare(): Promise<[TerminalKey, Test]> {
+    const { options, tickKey, confirmKey = "enter" } = asked;
+    const chosen = options.filter(({ id }) => wanted.has(id));
+    const [first] = chosen;
+    if (first?.shortcut && !tickKey && !text && !asked.field) {
+      const isOffered: Test = ({ options, field }) =>
+        !field && options.some((now) => isSame(now, first) && now.shortcut === first.shortcut);
+      return [first.shortcut, isOffered];
+    }
+
+    const written = text ? chosen.find((option) => option.text) : undefined;
+    for (const { id, isTicked = false, isSubmit } of tickKey ? options : []) {
+      if (!tickKey || isSubmit || isTicked === wanted.has(id) || id === written?.id) continue;
+      await moveTo(id);
+      await step(tickKey, isAt(id), (now) =>
+        now.options.some((option) => option.id === id && !option.isTicked === isTicked),
+      );
+    }
+    if (written) await fillIn(written);
+
+    const last = options.find(({ isSubmit }) => isSubmit) ?? (tickKey ? written : first);
+    if (last) await moveTo(last.id);
+    const isReady: Test = (now) =>
+      (!last ||
+        now.options.some((option) => option.hasCursor && (last.text ? option.id === last.id : isSame(option, last)))) &&
+      (!tickKey ||
+        now.options.every(
+          ({ id, isTicked, isSubmit }) => isSubmit || id === written?.id || !!isTicked === wanted.has(id),
+        )) &&
+      (last === written && written ? hasText(now) : !now.field || !hasDraft(now.field));
+    // If the desk moved the cursor where we wanted it, our own key is still to come.
+    if (terminal.hasTyped) await terminal.settled();
+    return [confirmKey, isReady];
+  }
+
+  async function type(): Promise<ScreenReply> {
+    await check();
+    const [key, isReady] = await prepare();
+    const { revision } = (await terminal.latest()).reply;
+    if (!(await terminal.press(key, holds(isReady)))) throw changed();
+    const after = await terminal.watch(REACTION_MS, ({ reply }) => reply.revision !== revision);
+    if (after.reply.revision === revision) {
+      throw new ApiError("pane_not_ready", "The question is still on the screen. The agent may yet take the answer.");
+    }
+    return screenReply(terminal.pane, await terminal.settled("working"));
+  }
+
+  return { check, type };
+}
+
+const isAt =
+  (id: string | undefined): Test =>
+  ({ options }) =>
+    options.some((option) => option.id === id && option.hasCursor);
+
+const isSame = (a: ShownOption, b: ShownOption): boolean => a.id === b.id && a.label === b.label;
+
+function changed(): ApiError {
+  return new ApiError("stale_revision", "The question has changed, so nothing was confirmed. Read the screen again.");
+}
+
+function requireFitting({ options, tickKey }: ShownQuestion, wanted: Set<string>, text: string): void {
+  const chosen = options.filter(({ id, isSubmit }) => wanted.has(id) && !isSubmit);
+  const refuse = (detail: string): never => {
+    throw new ApiError("bad_request", detail);
+  };
+  if (chosen.length < wanted.size) refuse("options: the question has no option of that id.");
+  if (chosen.length > 1 && !tickKey) refuse("options: this question takes one answer.");
+  if (text && !chosen.some((option) => option.text)) refuse("text: that option takes no text.");
+  if (!text && chosen.some((option) => option.text?.isRequired)) refuse("text: that option needs some.");
+}

@@ -1,0 +1,128 @@
+// Answers, stops and drafts, against a stand-in for Claude Code at which the desk can act between any two keys.
+import { describe, expect, test } from "vitest";
+import { refusal, testHost } from "../run/host.ts";
+
+function openHost() {
+  const host = testHost();
+  const call = (route, request = {}) => host.handlers[route]({ pane: "w1:p1", ...request }, host.call());
+  const onSeen = async (route, request) => call(route, { revision: (await call("screen")).revision, ...request });
+
+  /** Has the desk act just after each of our keys. */
+  function afterEachKey(act) {
+    const { press } = host.pane.terminal;
+    host.pane.terminal.press = async (key, times) => {
+      await press(key, times);
+      act(key);
+    };
+  }
+  return { ...host, call, onSeen, afterEachKey };
+}
+
+describe("a question", () => {
+  test("is read, and answered with the option that was named", async () => {
+    const { screen, call, onSeen, answers } = openHost();
+    screen.ask();
+    const { question } = await call("screen");
+    expect(question).toMatchObject({
+      title: "Bash command",
+      text: expect.stringContaining("touch approved"),
+      multiple: false,
+    });
+    expect(question.options.map(({ label, selected }) => [label, selected])).toEqual([
+      ["Yes", true],
+      ["Yes, and don't ask again", false],
+      ["No", false],
+    ]);
+    expect(await onSeen("answer", { options: [question.options[2].id] })).toMatchObject({
+      status: "idle",
+      question: undefined,
+    });
+    expect(answers).toEqual(["No"]);
+  });
+
+  test.each(["up", "down"])("gets no other answer when the desk presses %s meanwhile", async (key) => {
+    const { screen, onSeen, answers, afterEachKey } = openHost();
+    screen.ask();
+    let presses = 0;
+    afterEachKey(() => ++presses === 2 && setTimeout(() => screen.press(key), 30));
+    const outcome = await onSeen("answer", { options: ["3"] }).catch(({ code }) => code);
+    expect(answers).toEqual(outcome === "stale_revision" ? [] : ["No"]);
+  });
+
+  test.each([
+    ["stale_revision", { options: ["1"], revision: "old" }],
+    ["bad_request", { options: ["9"] }],
+    ["bad_request", { options: ["1", "2"] }],
+    ["bad_request", { options: ["2"], text: "words" }],
+    ["unsafe_text", { options: ["3"], text: "\x1b[201~" }],
+  ])("is refused with %s for %j, and nothing is pressed", async (code, request) => {
+    const { screen, onSeen, sent } = openHost();
+    screen.ask();
+    await expect(onSeen("answer", request)).rejects.toEqual(refusal(code, { extras: {} }));
+    expect(sent).toEqual([]);
+  });
+});
+
+describe("a stop", () => {
+  test("presses nothing at an idle prompt", async () => {
+    const { call, sent } = openHost();
+    expect([(await call("interrupt")).status, sent]).toEqual(["idle", []]);
+  });
+
+  test("takes out what the agent put back, and returns it", async () => {
+    const { call, prompt, screen, afterEachKey } = openHost();
+    await prompt("[work] on this");
+    afterEachKey((key) => key === "esc" && screen.paste("[work] on this"));
+    expect(await call("interrupt")).toMatchObject({ status: "idle", returned: "[work] on this", draft: undefined });
+  });
+
+  test("keeps a draft from the desk", async () => {
+    const { call, prompt, screen } = openHost();
+    await prompt("[work]");
+    screen.paste("mine");
+    expect(await call("interrupt")).toMatchObject({ status: "idle", returned: undefined, draft: "mine" });
+  });
+});
+
+describe("a draft", () => {
+  test("is shown, and is returned whole when it is discarded", async () => {
+    const { call, onSeen, screen, submitted } = openHost();
+    screen.paste("two\nlines");
+    expect((await call("screen")).draft).toBe("two\nlines");
+    expect(await onSeen("draft", { action: "discard" })).toMatchObject({ returned: "two\nlines", draft: undefined });
+    expect(submitted).toEqual([]);
+  });
+
+  test("is sent only as it was seen", async () => {
+    const { call, onSeen, screen, submitted } = openHost();
+    screen.paste("mine");
+    const { revision } = await call("screen");
+    screen.paste(" and more");
+    for (const action of ["send", "discard"]) {
+      await expect(call("draft", { revision, action })).rejects.toEqual(refusal("stale_revision", { extras: {} }));
+    }
+    await onSeen("draft", { action: "send" });
+    expect(submitted).toEqual(["mine and more"]);
+  });
+
+  test("stops being discarded when the desk types on, and what it held is told", async () => {
+    const { call, onSeen, screen, afterEachKey } = openHost();
+    screen.paste("first");
+    afterEachKey(() => screen.paste("NEW"));
+    await expect(onSeen("draft", { action: "discard" })).rejects.toThrow("It was: first");
+    expect((await call("screen")).draft).toBe("NEW");
+  });
+});
+
+test("a styled screen has runs of colour", async () => {
+  const { call, pane } = openHost();
+  pane.terminal.read = async () => ({ ansi: "a\x1b[1;31mbc\x1b[0;38;5;208;48;2;0;16;255md\x1b[0;7;92me", title: "" });
+  expect((await call("screen", { styled: "true" })).rows).toEqual([
+    [
+      { text: "a" },
+      { text: "bc", color: 1, bold: true },
+      { text: "d", color: 208, background: "#0010ff" },
+      { text: "e", color: 10, inverse: true },
+    ],
+  ]);
+});
