@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import build from "../support/build.ts";
 import { productNode } from "../support/slashwire.ts";
+import { baseline } from "./baseline.ts";
+import { conversation } from "./conversation.ts";
 import { discovery } from "./discovery.ts";
 import { memory } from "./memory.ts";
 import { measurePage } from "./page.ts";
@@ -20,7 +22,20 @@ async function page() {
   report("the page's own work for it, 95th percentile", cpu.p95, " ms", { atMost: 16 });
 }
 
-const SECTIONS = { discovery, request, relay, reconnect, startup, memory, tmux, herdr, running, page };
+const SECTIONS = {
+  discovery,
+  request,
+  baseline,
+  conversation,
+  relay,
+  reconnect,
+  startup,
+  memory,
+  tmux,
+  herdr,
+  running,
+  page,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 if (!chosen.every((name) => name in SECTIONS)) throw new Error(`The sections are ${Object.keys(SECTIONS).join(", ")}.`);

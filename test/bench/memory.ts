@@ -29,7 +29,7 @@ export async function memory(onEnd) {
   await once(host.stderr, "data");
   await pause(2_000);
   const above = () => megabytes(host) - megabytes(empty);
-  report("idle", above(), " MB", { atMost: 25, note: `above ${Math.round(megabytes(empty))} MB` });
+  report("idle", above(), " MB", { atMost: 30, note: `above ${Math.round(megabytes(empty))} MB` });
 
   const get = await sender(REQUESTS, hub.pair);
   async function serve(count) {

@@ -22,10 +22,10 @@ const FILE_TEXT = Array.from({ length: 80 }, (_, index) => `line ${index + 1}\n`
  * (`MOCK_STREAM`), `tool` (`MOCK_WRITE`, or null for none) and `refused` (the reason, if nothing can be typed under it).
  * `writeCall(path, text)` is the model's reply that writes a file, for a kind that asks first.
  */
-export function settingsTests(kind, ownFactors, { writeCall } = {}) {
+export async function settingsTests(kind, ownFactors, { writeCall } = {}) {
   const factors = { ...COMMON_FACTORS, ...ownFactors };
-  const sample = () => pairwise(factors, Number(SEED)).slice(0, SETUPS === "all" ? undefined : Number(SETUPS));
-  const setups = SETUP ? [setupOf(factors, SETUP)] : [...KNOWN.filter((setup) => setup.kind === kind), ...sample()];
+  const sample = (await pairwise(factors, Number(SEED))).slice(0, SETUPS === "all" ? undefined : Number(SETUPS));
+  const setups = SETUP ? [setupOf(factors, SETUP)] : [...KNOWN.filter((setup) => setup.kind === kind), ...sample];
   for (const setup of setups) test(setup.name, () => drill(kind, setup, writeCall));
 }
 

@@ -22,15 +22,14 @@ export const COMMON_FACTORS = {
 };
 
 /** Greedy, so the first few set-ups cover the most pairs. */
-export function pairwise(factors, seed) {
+export async function pairwise(factors, seed) {
   const names = Object.keys(factors);
   const anyChoice = fc.tuple(
     ...names.map((name) => fc.constantFrom(...Object.keys(factors[name])).map((value) => `${name}=${value}`)),
   );
   const pairsOf = (choice) => choice.flatMap((a, at) => choice.slice(at + 1).map((b) => `${a} ${b}`));
-  const candidates = fc
-    .sample(fc.noBias(anyChoice), { seed, numRuns: 2_000 })
-    .map((choice) => ({ choice, pairs: pairsOf(choice) }));
+  const choices = await fc.sample(fc.noBias(anyChoice), { seed, numRuns: 2_000 });
+  const candidates = choices.map((choice) => ({ choice, pairs: pairsOf(choice) }));
   const left = new Set(candidates.flatMap(({ pairs }) => pairs));
   const setups = [];
   while (left.size > 0) {
