@@ -61,7 +61,7 @@ export async function awaitReceipt(
     }
     if (now?.queued && now.queued !== composer.queued) return taken("queued");
 
-    const isShown = isInterface || view.reply.text !== textBefore;
+    const isShown = isInterface || isInDoubt || view.reply.text !== textBefore;
     const expectsNoRecord = !leavesRecord || isInDoubt || (isInterface && view.reading.state === "dialog");
     if (!own && isShown && (isLate || (expectsNoRecord && hasSettled))) return taken("shown");
     if (isLate) throw new ApiError("pane_not_ready", "The text left the prompt, but the agent shows no sign of it.");
