@@ -3,7 +3,6 @@ import { createPanes } from "../panes/index.ts";
 import { readConfig, requireEnrolment, type Settings } from "../system/config.ts";
 import { log } from "../system/log.ts";
 import { UserError } from "../system/user-error.ts";
-import { stopRequested } from "./signals.ts";
 
 export async function connect({ supervised }: { supervised?: boolean }): Promise<void> {
   const enrolment = requireEnrolment();
@@ -18,4 +17,11 @@ export async function connect({ supervised }: { supervised?: boolean }): Promise
   // systemd and launchd restart a service that fails.
   if (supervised) log("stopped", { reason });
   else throw new UserError(reason);
+}
+
+/** Fires when the user or a service manager asks this process to end. A second request ends it at once. */
+export function stopRequested(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => controller.abort());
+  return controller.signal;
 }

@@ -6,9 +6,9 @@ import { type LocalRelay, startLocalRelay } from "../setup/local-relay.ts";
 import { readConfig, readLocalState } from "../system/config.ts";
 import { log } from "../system/log.ts";
 import { UserError } from "../system/user-error.ts";
+import { stopRequested } from "./connect.ts";
 import { requireKind } from "./list.ts";
 import { type JsonOption, print } from "./output.ts";
-import { stopRequested } from "./signals.ts";
 
 interface LocalOptions extends JsonOption {
   port?: number;
