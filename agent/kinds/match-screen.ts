@@ -94,6 +94,6 @@ function cellsOfCall(summary: string, screen: string[]): string[] {
 }
 
 /** Wrapping moves white space, and rendering drops Markdown's marks and adds others. */
-function letters(text: string): string {
+export function letters(text: string): string {
   return text.normalize("NFKD").replace(/[^\p{L}\p{N}]+/gu, "");
 }

@@ -11,7 +11,7 @@ import { readPackages } from "./packages.ts";
 import { readSetup } from "./settings.ts";
 import { filesOf } from "./sources.ts";
 
-export const variables = ["HOME", "PI_CODING_AGENT_DIR", ...NPM_VARIABLES];
+export const variables = ["HOME", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "_", ...NPM_VARIABLES];
 
 /** pi answers these itself, though its menu does not show them. */
 const HIDDEN_BUILTINS = ["debug", "arminsayshi", "dementedelves"];

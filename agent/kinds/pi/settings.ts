@@ -32,9 +32,9 @@ export interface Setup {
 
 export function readSetup(startup: Startup): Setup {
   const { launch, scan } = startup;
-  const { cwd, env } = launch;
+  const { cwd } = launch;
   const home = homeOf(launch);
-  const agentFolder = expandPath(env.PI_CODING_AGENT_DIR || "~/.pi/agent", cwd, home);
+  const agentFolder = agentFolderOf(launch);
   const projectFolder = join(cwd, ".pi");
   const walk = foldersUpTo(cwd, findRoot(cwd)).filter((folder) => folder !== home);
   const projectShared = walk.map((folder) => join(folder, ".agents"));
@@ -53,6 +53,10 @@ export function readSetup(startup: Startup): Setup {
     project: layer("project", projectFolder, projectShared, untrusted ? {} : settingsIn(projectFolder)),
     untrusted,
   };
+}
+
+export function agentFolderOf(launch: Launch): string {
+  return expandPath(launch.env.PI_CODING_AGENT_DIR || "~/.pi/agent", launch.cwd, homeOf(launch));
 }
 
 /** A path from a setting or an argument. */

@@ -4,6 +4,10 @@ import type { Row } from "../../screen/rows.ts";
 import type { Tui } from "../tui.ts";
 
 const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape|ctrl\+\w+)\b/im;
+const QUEUE = /(?:^ (?:Steering|Follow-up): .*\n)+(?= ↳ )/m;
+/** Not every error: the model's come after pi has taken the prompt. */
+const REFUSAL =
+  /^ (Error: (Compaction failed|Unknown thinking|No (API key|model|agent messages)|Failed to (export|import)|Reload failed)|(Error|Warning): (Usage:|Wait for)|Nothing to clone|No messages to fork|No entries in session)/;
 
 export const tui: Tui = {
   read,
@@ -27,7 +31,18 @@ function read(rows: Row[]): Reading {
   const lines = frame.inside.map(({ text }) => text);
   if (lines.join("").trimStart().startsWith("!")) return { state: "shell", rows: frame.inside };
   const popup = /^ *→ (\S+)/m.exec(textOf(frame.below))?.[1];
-  return { state: "composer", lines, busy: /[\u2800-\u28ff]/.test(frame.above.at(-1)?.text ?? ""), popup };
+  const busy = /[\u2800-\u28ff]/.test(frame.above.at(-1)?.text ?? "");
+  const queued = QUEUE.exec(textOf(frame.above))?.[0];
+  return { state: "composer", lines, busy, popup, queued, refusals: refusalsIn(frame.above) };
+}
+
+/** The model's words have no colour, and a refusal can be wrapped. */
+function refusalsIn(rows: Row[]): string[] {
+  return rows.flatMap((row, index) => {
+    if (!REFUSAL.test(row.text) || !isStyled(row)) return [];
+    const [paragraph = ""] = textOf(rows.slice(index, -1)).split("\n\n");
+    return paragraph.replace(/\s+/g, " ").trim();
+  });
 }
 
 function isStyled({ cells }: Row): boolean {
