@@ -31,6 +31,7 @@ export const ErrorBody = z.object({
   may_have_typed: z.optional(
     z.literal(true).check(z.describe("Keys may have reached the pane: look at its screen before sending again")),
   ),
+  returned: z.optional(z.string().check(z.describe("A draft that was partly removed, as it was"))),
   hosts: z.optional(z.array(z.string()).check(z.describe("With `host_required`, the hosts to choose from"))),
 });
 export type ErrorBody = z.infer<typeof ErrorBody>;

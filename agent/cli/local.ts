@@ -1,7 +1,7 @@
 import { callHub } from "../host/hub-client.ts";
 import { keepHeapSmall, serve } from "../host/serve.ts";
 import { createPanes } from "../panes/index.ts";
-import type { HostContext } from "../run/run.ts";
+import type { HostContext } from "../run/requests.ts";
 import { type LocalRelay, startLocalRelay } from "../setup/local-relay.ts";
 import { readConfig, readLocalState } from "../system/config.ts";
 import { log } from "../system/log.ts";

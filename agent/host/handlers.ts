@@ -11,8 +11,9 @@ import { readMessages, readWholeMessage } from "../conversation/messages.ts";
 import { realPathOf } from "../panes/agent-process.ts";
 import { HERE } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";
+import type { Caller, HostContext } from "../run/requests.ts";
 import { toRunReply, toScreenReply } from "../run/result.ts";
-import { type Caller, type HostContext, run } from "../run/run.ts";
+import { run } from "../run/run.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
 import { screenReply } from "../typing/view.ts";
 

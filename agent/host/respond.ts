@@ -6,7 +6,7 @@ import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
 import { parseInput } from "../../shared/validate.ts";
 import { VERSION } from "../../shared/version.ts";
 import type { Panes } from "../panes/pane.ts";
-import type { Caller, HostContext } from "../run/run.ts";
+import type { Caller, HostContext } from "../run/requests.ts";
 import { log } from "../system/log.ts";
 import { Queues } from "../system/queues.ts";
 import { UserError } from "../system/user-error.ts";

@@ -2,7 +2,7 @@ import { type FSWatcher, unwatchFile, watch, watchFile } from "node:fs";
 import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { messageOf } from "../../shared/errors.ts";
-import type { HostContext } from "../run/run.ts";
+import type { HostContext } from "../run/requests.ts";
 import type { Enrolment } from "../system/config.ts";
 import { startDiskThread } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";

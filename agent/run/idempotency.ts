@@ -28,6 +28,11 @@ const INTERRUPTED: z.infer<typeof Failure> = {
   detail: "Command failed: the host stopped while typing it. Look at the screen before sending it under a new key.",
 };
 
+/** An agent's words may quote the prompt. */
+function storable({ code, message }: ApiError): z.infer<typeof Failure> {
+  return { error: code, detail: code === "refused_by_agent" ? "The agent turned it down." : message };
+}
+
 const digest = (key: string, text: string): string => createHmac("sha256", key).update(text).digest("hex");
 
 /** Only one of a path may be in use at a time, so a record without an outcome is never a run in progress. */
@@ -79,7 +84,7 @@ export class KeyRecord {
     if (this.wasReplayed) return;
     try {
       if (!(result instanceof ApiError)) this.#write({ receipt: StoredResult.parse(result) });
-      else if (result.extras.may_have_typed) this.#write({ failure: Failure.parse(result.body) });
+      else if (result.extras.may_have_typed) this.#write({ failure: storable(result) });
       else if (this.#hasBegun) rmSync(this.path, { force: true });
     } catch (error) {
       log("outcome_not_recorded", { reason: messageOf(error) });

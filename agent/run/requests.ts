@@ -1,4 +1,5 @@
 // The requests that type, and how they differ.
+
 import type { CommandRequest, PromptRequest } from "../../shared/running.ts";
 import type {
   AnswerRequest,
@@ -9,11 +10,29 @@ import type {
   ScreenReply,
 } from "../../shared/screen.ts";
 import type { Submission } from "../kinds/tui.ts";
+import type { Panes } from "../panes/pane.ts";
+import type { Settings } from "../system/config.ts";
+import type { Requester } from "../system/disk-threads.ts";
 import { answer } from "../typing/answer.ts";
 import { draftAction, interrupt, modeSwitch } from "../typing/controls.ts";
 import { keyPress } from "../typing/keys.ts";
 import { submission } from "../typing/submit.ts";
 import type { GuardedTerminal, Typing } from "../typing/terminal.ts";
+
+/** What a request may use on this machine. */
+export interface HostContext {
+  panes: Panes;
+  /** Read anew on each call, so that a change reaches a running service. */
+  settings(): Settings;
+}
+
+export interface Caller extends Requester {
+  /** It is not list-only, and this host allows running. */
+  mayRun?(): boolean;
+  idempotencyKey?: string;
+  /** Throws an ApiError unless the request is still pending and its device still authorised. */
+  confirm?(): Promise<void>;
+}
 
 type Control =
   | ({ type: "key" } & KeyRequest)

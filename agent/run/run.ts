@@ -1,157 +1,105 @@
 // A whole run, for commands, prompts, keys and answers alike.
-
 import { ApiError, messageOf } from "../../shared/errors.ts";
-import { MAX_IN_FLIGHT_PER_DEVICE } from "../../shared/limits.ts";
 import type { CommandRequest } from "../../shared/running.ts";
 import { type Resolved, resolveCommand } from "../commands/resolve.ts";
-import { waitForAnswer } from "../conversation/answer.ts";
-import type { Pane, Panes } from "../panes/pane.ts";
-import type { Settings } from "../system/config.ts";
-import type { Requester } from "../system/disk-threads.ts";
-import { log } from "../system/log.ts";
+import { type Sent, waitForAnswer } from "../conversation/answer.ts";
+import type { Pane } from "../panes/pane.ts";
 import { GuardedTerminal } from "../typing/terminal.ts";
 import { screenReply } from "../typing/view.ts";
-import { AuditLine } from "./audit.ts";
-import { KeyRecord } from "./idempotency.ts";
-import { Locks } from "./locks.ts";
-import { identityOf, isStop, nameOf, type RunRequest, typingFor } from "./requests.ts";
+import { Attempt } from "./attempt.ts";
+import { type Caller, type HostContext, type RunRequest, typingFor } from "./requests.ts";
 import { type RunResult, resultIn } from "./result.ts";
 
-/** More could not all be typed before their deadline. */
-export const MAX_QUEUED_PER_PANE = 32;
-
-/** What a request may use on this machine. */
-export interface HostContext {
-  panes: Panes;
-  /** Read anew on each call, so that a change reaches a running service. */
-  settings(): Settings;
-}
-
-export interface Caller extends Requester {
-  /** It is not list-only, and this host allows running. */
-  mayRun?(): boolean;
-  idempotencyKey?: string;
-  /** Throws an ApiError unless the request is still pending and its device still authorised. */
-  confirm?(): Promise<void>;
+interface Run {
+  host: HostContext;
+  caller: Caller;
+  attempt: Attempt;
 }
 
 export async function run(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
-  const result = await runOnce(host, request, caller);
-  if (!("wait" in request && request.wait) || !result.sent) return result;
-  // The pane is free for others meanwhile, so that the turn can be answered or stopped.
-  try {
-    const pane = await host.panes.find(request.pane, "run");
-    const answer = await waitForAnswer(pane, result.sent, caller.signal);
-    const screen = await screenReply(await host.panes.find(pane.id, "run"));
-    // The device may have been revoked during the wait.
-    await caller.confirm?.();
-    return { ...result, ...screen, status: answer.status, text: answer.text ?? screen.text };
-  } catch (error) {
-    const { code, message } = asApiError(error, true);
-    throw new ApiError(code, `The agent took it, but its answer could not be read. ${message}`, {
-      may_have_typed: true,
-    });
-  }
-}
-
-async function runOnce(host: HostContext, request: RunRequest, caller: Caller): Promise<RunResult> {
-  const { device, idempotencyKey } = caller;
-  const name = nameOf(request);
-  const audit = new AuditLine({ device, pane: request.pane, action: request.type, name });
-  const record = device && idempotencyKey ? new KeyRecord(device, idempotencyKey, identityOf(request)) : undefined;
-  const locks = new Locks();
-  const write = stateWriter(request);
+  const attempt = new Attempt(request, caller);
+  const current = { host, caller, attempt };
   let terminal: GuardedTerminal | undefined;
-
-  async function findPane(id: string, instance: string | undefined): Promise<Pane> {
-    const pane = await host.panes.find(id, "run");
-    audit.subject.pane = pane.id;
-    if (pane.instance === (instance ?? pane.instance)) return pane;
-    throw new ApiError("stale_instance", "Another agent process now runs in this pane. Look at it, and send again.");
-  }
-
-  async function lockPane({ id, instance }: Pane): Promise<Pane> {
-    await write(() => locks.take(id, MAX_QUEUED_PER_PANE));
-    caller.signal?.throwIfAborted();
-    return findPane(id, instance);
-  }
-
-  async function resolve(pane: Pane, { command, arguments: args, model }: CommandRequest): Promise<Resolved> {
-    const resolved = await resolveCommand(pane, {
-      command,
-      args: args ?? "",
-      settings: host.settings(),
-      requester: caller,
-      onFound: (found) => Object.assign(audit.subject, { name: found }),
-      async unlocked(work) {
-        locks.release(pane.id);
-        const result = await work();
-        await lockPane(pane);
-        return result;
-      },
-    });
-    return { ...resolved, model: model ?? resolved.model };
-  }
-
+  let result: RunResult | undefined;
   try {
-    // Replay. A concurrent repeat waits here for the first request, and then finds its record.
-    if (record) await write(() => locks.take(record.path, MAX_IN_FLIGHT_PER_DEVICE));
-    let result = record?.replay();
-
+    result = await attempt.replay();
     if (!result) {
-      // Find and lock. The pane is looked up again once it is ours, since it may have changed during the wait.
-      const pane = await lockPane(await findPane(request.pane, request.instance));
-
-      // Resolve.
-      const { model = null, ...what } =
-        request.type === "command" ? await resolve(pane, request) : { ...request, model: null };
+      const found = await findPane(current, request.pane, request.instance);
+      const pane = await lockPane(current, found);
+      const what = request.type === "command" ? await resolve(current, pane, request) : request;
+      const model = "model" in what ? what.model : undefined;
 
       if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {
         terminal = new GuardedTerminal(pane);
         const typing = typingFor(terminal, what);
         await typing.check();
-
-        // Confirm, once it is on disk that keys may follow.
-        await write(() => audit.begin());
-        await write(() => record?.begin());
+        await attempt.begin();
         await caller.confirm?.();
-
-        // Type.
         result = resultIn(pane, await typing.type(), model);
       }
     }
-
-    // Record and audit.
-    record?.end(result);
-    audit.end({ outcome: "ok", replayed: result.replayed });
-    return result;
   } catch (error) {
-    const refusal = asApiError(error, terminal?.hasTyped);
-    record?.end(refusal);
-    audit.end({ outcome: refusal.code, may_have_typed: refusal.extras.may_have_typed, replayed: record?.wasReplayed });
+    const refusal = toRefusal(error, terminal?.hasTyped);
+    attempt.end(refusal);
     throw refusal;
-  } finally {
-    locks.releaseAll();
+  }
+  attempt.end(result);
+
+  // The pane is unlocked by now, so that the turn can be answered or stopped.
+  const { sent } = result;
+  return sent && "wait" in request && request.wait ? { ...result, ...(await answerTo(current, sent)) } : result;
+}
+
+async function findPane({ host, attempt }: Run, id: string, instance?: string): Promise<Pane> {
+  const pane = await host.panes.find(id, "run");
+  attempt.audit.subject.pane = pane.id;
+  if (pane.instance === (instance ?? pane.instance)) return pane;
+  throw new ApiError("stale_instance", "Another agent process now runs in this pane. Look at it, and send again.");
+}
+
+/** The pane is looked up again once it is ours, since it may have changed during the wait. */
+async function lockPane(current: Run, { id, instance }: Pane): Promise<Pane> {
+  await current.attempt.lock(id);
+  current.caller.signal?.throwIfAborted();
+  return findPane(current, id, instance);
+}
+
+async function resolve(current: Run, pane: Pane, request: CommandRequest): Promise<Resolved> {
+  const { host, caller, attempt } = current;
+  const resolved = await resolveCommand(pane, {
+    command: request.command,
+    args: request.arguments ?? "",
+    settings: host.settings(),
+    requester: caller,
+    onFound: (name) => Object.assign(attempt.audit.subject, { name }),
+    async unlocked(work) {
+      attempt.unlock(pane.id);
+      const result = await work();
+      await lockPane(current, pane);
+      return result;
+    },
+  });
+  return { ...resolved, model: request.model ?? resolved.model };
+}
+
+async function answerTo(current: Run, sent: Sent): Promise<Partial<RunResult>> {
+  try {
+    const pane = await findPane(current, current.attempt.audit.subject.pane);
+    const { text, status } = await waitForAnswer(pane, sent, current.caller.signal);
+    const screen = await screenReply(await findPane(current, pane.id, pane.instance));
+    // The device may have been revoked during the wait.
+    await current.caller.confirm?.();
+    return { ...screen, status, text: text ?? screen.text };
+  } catch (error) {
+    const { code, message, extras } = toRefusal(error, true);
+    const reason = message.replace(" Nothing was typed.", "");
+    throw new ApiError(code, `The agent took it, but its answer could not be read. ${reason}`, extras);
   }
 }
 
-/** On a full or read-only disk nothing is typed, except a stop: an agent must always be stoppable. */
-function stateWriter(request: RunRequest): (write: () => unknown) => Promise<void> {
-  return async (write) => {
-    try {
-      await write();
-    } catch (error) {
-      if (error instanceof ApiError) throw error;
-      log("state_not_written", { reason: messageOf(error) });
-      if (isStop(request)) return;
-      throw new Error(`the host cannot write its records, so it typed nothing (${messageOf(error)})`);
-    }
-  };
-}
-
-function asApiError(error: unknown, hasTyped: boolean | undefined): ApiError {
-  const refusal =
+function toRefusal(error: unknown, hasTyped: boolean | undefined): ApiError {
+  const { code, message, extras } =
     error instanceof ApiError ? error : new ApiError("command_failed", `Command failed: ${messageOf(error)}`);
-  return hasTyped ? new ApiError(refusal.code, refusal.message, { may_have_typed: true }) : refusal;
+  return new ApiError(code, message, hasTyped ? { ...extras, may_have_typed: true } : extras);
 }

@@ -111,7 +111,9 @@ async function emptyComposer(terminal: GuardedTerminal): Promise<string | undefi
     const known = visible(whole.lines.join(""));
     const isBeingTyped = lines.some((line) => !isSubsequence(visible(line), known));
     if (Date.now() > deadline || isBeingTyped) {
-      throw new ApiError("draft_present", `The draft could not be removed whole. It was: ${text()}`);
+      throw new ApiError("draft_present", "The draft could not be removed whole. Look at the screen.", {
+        returned: text(),
+      });
     }
 
     // No more than a screenful at a time, so that every row is seen. The cursor may be anywhere, so both ways.

@@ -109,7 +109,7 @@ describe("a draft", () => {
     const { call, onSeen, screen, afterEachKey } = openHost();
     screen.paste("first");
     afterEachKey(() => screen.paste("NEW"));
-    await expect(onSeen("draft", { action: "discard" })).rejects.toThrow("It was: first");
+    await expect(onSeen("draft", { action: "discard" })).rejects.toMatchObject({ extras: { returned: "first" } });
     expect((await call("screen")).draft).toBe("NEW");
   });
 });
