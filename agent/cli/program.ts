@@ -70,6 +70,9 @@ export async function createProgram(): Promise<Command> {
   program
     .command("check-listers", { hidden: true })
     .action(async () => (await import("../setup/doctor/listers.ts")).answerListersCheck());
+  program
+    .command("fetch-package <name>", { hidden: true })
+    .action(async (name) => (await import("../system/packages.ts")).fetchPackage(name));
 
   program.commandsGroup("Hosts:");
   program

@@ -6,6 +6,11 @@ export function programPath(): string {
   return realpathSync(process.argv[1] ?? "");
 }
 
+/** The same from a disk thread, whose own program is beside it. */
+export function commandLinePath(): string {
+  return join(dirname(programPath()), "slashwire.cjs");
+}
+
 /** The Worker's bundle, which the build puts beside the command line. */
 export function workerBundlePath(): string {
   return join(dirname(programPath()), "worker.js");

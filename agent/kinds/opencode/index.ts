@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { record, recordVariables } from "./record.ts";
 import { tui } from "./tui.ts";
 
 const program: Program = {
@@ -13,4 +14,13 @@ const program: Program = {
   ],
 };
 
-export const opencode: Kind = { name: "opencode", title: "OpenCode", program, variables, builtins, discover, tui };
+export const opencode: Kind = {
+  name: "opencode",
+  title: "OpenCode",
+  program,
+  variables: [...variables, ...recordVariables],
+  builtins,
+  discover,
+  tui,
+  record,
+};

@@ -26,8 +26,8 @@ function rulesFor({ name, source }: Entry): TypingRules {
   // The popup leaves skills out.
   const isSkill = source === "skill" || name === BUNDLED_SKILL;
   return isSkill
-    ? { confirmsName: false }
-    : { confirmsName: true, runsFromPopup: isInterface, refusesArguments: isInterface };
+    ? { confirmsName: false, isRecorded: true }
+    : { confirmsName: true, runsFromPopup: isInterface, refusesArguments: isInterface, isRecorded: !isInterface };
 }
 
 function hazardIn(submission: Submission): string | undefined {

@@ -1,0 +1,123 @@
+// Which session a pane shows. Switching is written down nowhere, so the terminal's title and the screen must tell.
+import { optionValues } from "../../files/launch.ts";
+import { shownOnScreen } from "../match-screen.ts";
+import type { Conversation, RunningAgent } from "../record.ts";
+import { type Session, sessionById, sessionsTitled } from "./database.ts";
+import { type Context, conversationOf, DEFAULT_TITLE } from "./messages.ts";
+
+const MAX_CANDIDATES = 12;
+/** The title of the home page, and of a session that has none yet. */
+const NO_TITLE = "OpenCode";
+const CUT_TITLE_LENGTH = 38;
+const OVERLAY = /\S {2,}esc( {2}|$)/m;
+const IN_TURN = /\besc +(again to )?interrupt|┃ +△ /;
+
+type Candidate = Conversation & { session: Session };
+
+/** "none" is the home page, where the next prompt starts a session. */
+export function findSession(agent: RunningAgent, context: Context): Session | "none" | undefined {
+  const { database } = context;
+  const titled = (pattern: string): Session[] => sessionsTitled(database, pattern, MAX_CANDIDATES + 1);
+  const title = titleOf(agent);
+  const pattern = title.startsWith("OC | ") ? patternFor(title.slice("OC | ".length)) : undefined;
+  const named = pattern ? titled(pattern) : [];
+  if (named.length === 1) return named[0];
+
+  const own = ownSessions(agent, context);
+  if (named.length > 1) {
+    const isCut = named.length > MAX_CANDIDATES;
+    const fits = (session: Session): boolean => title === terminalTitle(session);
+    return byScreen(agent, context, own.filter(fits), named, !isCut);
+  }
+  if (title !== NO_TITLE) return byScreen(agent, context, own, titled("*"), false);
+
+  const untitled = titled("* session - [0-9]*Z").filter((session) => DEFAULT_TITLE.test(session.title));
+  if (untitled.length === 0 && OVERLAY.test(agent.screen)) return "none";
+  // The terminal gets a new title a moment after the database does.
+  const justNamed = sessionsTitled(database, "*", 2);
+  return byScreen(agent, context, own, [...untitled, ...justNamed], untitled.length <= MAX_CANDIDATES);
+}
+
+/** The home page has only a logo above its composer. */
+export function showsNoSession(agent: RunningAgent): boolean {
+  return !titleOf(agent).startsWith("OC | ") && !/[\p{L}\p{N}]/u.test(transcriptIn(agent.screen));
+}
+
+/** With titles switched off, the terminal keeps whatever an earlier program left. */
+function titleOf({ title, launch }: RunningAgent): string {
+  return /^(1|true)$/i.test(launch.env.OPENCODE_DISABLE_TERMINAL_TITLE ?? "") ? "" : title;
+}
+
+function terminalTitle({ title }: Session): string {
+  return `OC | ${title.length > 40 ? `${title.slice(0, CUT_TITLE_LENGTH - 1)}…` : title}`;
+}
+
+function patternFor(title: string): string {
+  const literal = title.replace(/[*?[]/g, "[$&]");
+  // The cut can fall within a character.
+  return title.length === CUT_TITLE_LENGTH ? literal.replace(/\uFFFD?…$/, "*") : literal;
+}
+
+/** Those that this process has prompted, last first, and those that it is said to have opened. It may have left them. */
+function ownSessions({ reportedSession, launch }: RunningAgent, { database, events }: Context): Session[] {
+  const logged = events().map(({ sessionId }) => sessionId);
+  const ids = new Set([...logged, reportedSession, ...optionValues(launch.args, "-s", "--session")]);
+  return [...ids].flatMap((id) => sessionById(database, id) ?? []).slice(0, MAX_CANDIDATES);
+}
+
+/** `isComplete`: the pane's session is certainly among these. */
+function byScreen(
+  { screen }: RunningAgent,
+  context: Context,
+  own: Session[],
+  others: Session[],
+  isComplete: boolean,
+): Session | undefined {
+  const sessions = [...new Map([...own, ...others].map((session) => [session.id, session])).values()];
+  const candidates = sessions.map((session): Candidate => ({ ...conversationOf(context, session), session }));
+  const last = candidates.slice(0, own.length).find(({ session }) => !session.parentId);
+  // A turn shows only in the process that runs it. Its text is not stored yet, and could pass for another session's.
+  const running = own.filter((session) => !session.parentId && isLoggedAsRunning(context, session));
+  if (running.length === 1 && IN_TURN.test(footOf(screen))) return running[0];
+
+  if (OVERLAY.test(screen)) return undefined;
+  const transcript = transcriptIn(screen);
+  const best = (among: Candidate[]): Candidate | undefined => shownOnScreen(among, transcript);
+  // Two sessions can read alike, as after the same command in two panes.
+  const isUnbeaten = (one: Candidate): boolean =>
+    best([one]) === one && candidates.every((other) => other === one || best([one, other]) !== other);
+  const found = best(candidates) ?? (last && isUnbeaten(last) ? last : undefined);
+  return found && (isComplete || endsOnScreen(found, transcript)) ? found.session : undefined;
+}
+
+export function isLoggedAsRunning({ events }: Context, { id }: Session): boolean {
+  return events().find(({ type, sessionId }) => sessionId === id && type !== "command")?.type === "loop";
+}
+
+/** One row in common is too little, where the right session may be one that was not looked at. */
+function endsOnScreen(conversation: Conversation, transcript: string): boolean {
+  for (const message of conversation.messages()) {
+    if (message.role !== "user" && message.role !== "assistant") continue;
+    return shownOnScreen([{ messages: () => [message] }], transcript) !== undefined;
+  }
+  return false;
+}
+
+/** What is below the transcript: the composer's status line, or an approval in its place. */
+function footOf(screen: string): string {
+  const edge = screen.lastIndexOf("╹▀▀");
+  return edge < 0 ? screen : screen.slice(edge);
+}
+
+/** Without the composer, whose draft could be any session's words, and without the sidebar to its right. */
+function transcriptIn(screen: string): string {
+  const rows = screen.split("\n");
+  const edge = rows.findLastIndex((row) => row.includes("╹▀▀"));
+  if (edge < 0) return screen;
+  const top = rows.findLastIndex((row, index) => index < edge && !/^ *┃/.test(row));
+  const width = (rows[edge]?.lastIndexOf("▀") ?? 0) + 1;
+  return rows
+    .slice(0, top + 1)
+    .map((row) => row.slice(0, width))
+    .join("\n");
+}
