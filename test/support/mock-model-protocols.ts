@@ -73,7 +73,7 @@ const openai = {
 };
 
 const gemini = {
-  path: /:streamGenerateContent$/,
+  path: /:(streamG|g)enerateContent$/,
   messages: (body) => body.contents,
   // To run a skill, the agent makes up model turns of its own.
   isFromModel: ({ role, parts }) =>
@@ -83,16 +83,17 @@ const gemini = {
         text?.includes(MOCK_REPLY) || (functionCall && functionCall.name !== "activate_skill"),
     ),
   shellCall: (_body, command) => ({ tool: "run_shell_command", input: { command } }),
-  stream(_body, { text, tool, input, thinking }) {
+  stream(body, { text, tool, input, thinking, promptTokens = 10 }) {
     const said = tool ? [{ functionCall: { name: tool, args: input } }] : linesOf(text).map((line) => ({ text: line }));
     const parts = [...(thinking ? [{ text: thinking, thought: true }] : []), ...said];
     return parts.map((part) => {
       const finishReason = part === parts.at(-1) ? "STOP" : undefined;
       const chunk = {
         candidates: [{ index: 0, content: { role: "model", parts: [part] }, finishReason }],
-        usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 },
+        usageMetadata: { promptTokenCount: promptTokens, candidatesTokenCount: 5, totalTokenCount: 15 },
       };
-      return `data: ${JSON.stringify(chunk)}\n\n`;
+      // Side requests, such as the one for a summary, are not streamed.
+      return body.tools?.length > 0 ? `data: ${JSON.stringify(chunk)}\n\n` : JSON.stringify(chunk);
     });
   },
 };

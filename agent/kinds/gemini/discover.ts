@@ -15,6 +15,7 @@ import { extensionSkills, skillsIn, withoutReplacedSkills } from "./skills.ts";
 export const variables: readonly string[] = [
   "HOME",
   "GEMINI_CLI_HOME",
+  "SANDBOX",
   "GEMINI_CLI_TRUST_WORKSPACE",
   "GEMINI_RESTRICTED_MODE",
   "GEMINI_CLI_TRUSTED_FOLDERS_PATH",

@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
 const program: Program = {
@@ -9,4 +10,4 @@ const program: Program = {
   otherCommands: ["extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills"],
 };
 
-export const gemini: Kind = { name: "gemini", title: "Gemini", program, variables, builtins, discover, tui };
+export const gemini: Kind = { name: "gemini", title: "Gemini", program, variables, builtins, discover, tui, record };

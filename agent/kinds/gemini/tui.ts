@@ -5,6 +5,7 @@ import type { Submission, Tui } from "../tui.ts";
 
 const MARGIN = 3;
 const PLACEHOLDER = /^ {2}(Type your message|Press '(i|Esc)' for)/;
+const QUEUE = /^ {2}Queued \(press.*((?:\n {4}.*)+)/m;
 
 export const tui: Tui = {
   read,
@@ -41,7 +42,13 @@ function read(rows: Row[], { title }: Screen): Reading {
   const lines = frame.inside.map(({ text }) => text.slice(MARGIN));
   const isEmpty = frame.inside[0]?.cells[MARGIN]?.inverse && PLACEHOLDER.test(lines[0] ?? "");
   const busy = /^[✦⏲]/.test(title) || /^ [\u2800-\u28ff] /m.test(textOf(frame.above.slice(-6)));
-  return { state: "composer", lines: isEmpty ? [] : lines, busy, popup: popupIn(frame.below) };
+  return {
+    state: "composer",
+    lines: isEmpty ? [] : lines,
+    busy,
+    popup: popupIn(frame.below),
+    queued: QUEUE.exec(textOf(frame.above))?.[1],
+  };
 }
 
 /** A message in the transcript looks just like the composer, but for the cursor. */

@@ -1,0 +1,107 @@
+// Gemini's own record: which transcript is the pane's, its status and its version.
+import { basename, join, resolve } from "node:path";
+import { realPath } from "../../files/disk.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
+import { findRoot } from "../../files/paths.ts";
+import { readSettings } from "../../files/read.ts";
+import { Scan } from "../../files/scan.ts";
+import { asFields, asString, type Fields } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
+import { shownOnScreen } from "../match-screen.ts";
+import type { AgentRecord, Conversation, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
+import { conversationIn, isMidTurn } from "./messages.ts";
+import { type Guess, type Session, Sessions, shortIdOf } from "./sessions.ts";
+import { typedSince } from "./typed-log.ts";
+
+type Found = { session?: Session; doubt?: string };
+
+const TITLE_STATUS: Record<string, RecordedStatus> = { "◇": "idle", "✦": "working", "⏲": "working", "✋": "blocked" };
+const BANNER = /Gemini CLI v\d|^Tips for getting started/m;
+/** A prompt, an answer or a tool call. Opening the list of sessions is none. */
+const MESSAGE = /^( ?[>!] (?!\/(resume|chat)\s*$)|✦ |│ [✓?x-] )/m;
+const COMPOSER = /^[▄─]+\n [>!*] /gm;
+/** How rows begin that never stand below the composer. */
+const NO_FOOTER = /^[✦╭│]|^ Chat Sessions \(/m;
+const UNSURE = "Gemini names no process in its records, and the screen does not show which conversation is this one's.";
+
+export const record: RecordReader = {
+  async open(agent): Promise<AgentRecord> {
+    const { session, doubt } = await findSession(agent);
+    // Without dynamic titles, the transcript can tell only that a turn is open.
+    const isWorking = (): boolean => !!session && isMidTurn(session.path, agent.launch.startedAt ?? Date.now());
+    return {
+      conversation: session && conversationOf(session),
+      doubt,
+      status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
+      version: () => versionOf(agent),
+    };
+  },
+};
+
+async function findSession(agent: RunningAgent): Promise<Found> {
+  const { args, startedAt } = agent.launch;
+  if (startedAt === undefined) return { doubt: "Gemini's process cannot be seen, so its conversation cannot be told." };
+  const folder = folderOf(agent.launch);
+  if (!folder) return {};
+  const typed = await typedSince(join(folder, "logs.json"), startedAt);
+  if (!typed) return { doubt: "Gemini's logs.json, which tells its conversations apart, cannot be read." };
+  return settle(new Sessions(join(folder, "chats"), typed).guessesFor(args, startedAt), agent);
+}
+
+function settle(guesses: Guess[], { screen, reportedSession = "" }: RunningAgent): Found {
+  const transcript = withoutComposer(screen);
+  const likely = distinct(guesses.filter(({ isLikely }) => isLikely));
+  const only = likely.length === 1 ? { session: likely[0] } : undefined;
+
+  if (BANNER.test(transcript) && !MESSAGE.test(transcript)) {
+    if (only && !hasBegun(only.session)) return only;
+    // Either Ctrl-L has wiped the screen, or this is a new pane, whose own transcript that neighbour has deleted.
+    const mayBeWiped = guesses.some(({ isImmediate }) => isImmediate) && likely.every(hasBegun) && likely.length > 0;
+    return mayBeWiped ? { doubt: UNSURE } : {};
+  }
+
+  const sessions = distinct(guesses);
+  if (sessions.length === 0) return {};
+  if (sessions.length === 1 && only) return only;
+  const candidates = sessions.flatMap((session) => (session ? { ...conversationOf(session), session } : []));
+  const shown = shownOnScreen(candidates, transcript);
+  // Herdr's report can be stale, so it only chooses among those that the times allow.
+  const reported = candidates.find(
+    ({ id, session }) => session.shortId === shortIdOf(reportedSession) || id === basename(reportedSession),
+  );
+  return shown ?? only ?? reported ?? (sessions.some(hasBegun) ? { doubt: UNSURE } : {});
+}
+
+/** A prompt in the transcript has the composer's shape, and is the last such while a dialog is open. */
+function withoutComposer(screen: string): string {
+  const at = [...screen.matchAll(COMPOSER)].at(-1)?.index;
+  return at === undefined || NO_FOOTER.test(screen.slice(at)) ? screen : screen.slice(0, at);
+}
+
+function distinct(guesses: Guess[]): (Session | undefined)[] {
+  return [...new Map(guesses.map(({ session }) => [session?.path, session])).values()];
+}
+
+function hasBegun(session: Session | undefined): boolean {
+  for (const { role } of session ? conversationOf(session).messages() : []) if (role !== "notice") return true;
+  return false;
+}
+
+const conversationOf = ({ path }: Session): Conversation => conversationIn(path, basename(path));
+
+function folderOf(launch: Launch): string | undefined {
+  const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
+  const root = join(home, launch.env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini");
+  const name = asString(asFields(readJson(join(root, "projects.json")).projects)[launch.cwd]);
+  return name && join(root, "tmp", basename(name));
+}
+
+function versionOf({ process }: RunningAgent): string | undefined {
+  const root = process?.script && findRoot(realPath(process.script), ["package.json"]);
+  const { name, version } = root ? readJson(join(root, "package.json")) : ({} as Fields);
+  return name === "@google/gemini-cli" ? asString(version) : undefined;
+}
+
+function readJson(path: string): Fields {
+  return readSettings(new Scan(), path, parseJson) ?? {};
+}
