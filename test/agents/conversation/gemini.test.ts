@@ -49,8 +49,8 @@ test("a skill shows as it was typed, a built-in's output is a notice, and a shel
     "user: /tidy the desk",
     expect.stringContaining(MOCK_REPLY),
   ]);
-  const { body } = await first.run("commands", { arguments: "reload", wait: true });
-  expect(body).toMatchObject({ receipt: "shown", parts: [{ text: "Custom commands reloaded successfully." }] });
+  const { body } = await first.run("skills", { arguments: "reload", wait: true });
+  expect(body).toMatchObject({ receipt: "shown", parts: [{ text: "Agent skills reloaded successfully." }] });
 
   first.pane.type("!");
   await atDesk(first, [/shell mode/i, "echo `echo desk`"], ["echo desk", ""]);
