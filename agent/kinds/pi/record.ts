@@ -28,6 +28,8 @@ const MOST_CANDIDATES = 24;
 const RECENT_MESSAGES = 50;
 /** How far back the end of another branch is looked for. */
 const BRANCH_BYTES = 4 * 2 ** 20;
+/** The likeliest session is worth adding up at a greater size than the rest. */
+const LIKELIEST_BYTES = 32 * 2 ** 20;
 /** Of a message's start or end, enough to know it by. */
 const SAMPLE_LETTERS = 40;
 /** The banner ends with this, or with a list of what pi has loaded. */
@@ -44,19 +46,21 @@ interface Session extends Pick<Conversation, "messages"> {
   path: string;
   id: string;
   isFork: boolean;
-  /** It was begun by the only process that started when the pane's did. */
+  /** It was begun by a process that started when the pane's did. */
+  mayBeOwn: boolean;
+  /** And only one did. */
   isOwn: boolean;
 }
 
 type Found = { session?: Session; end?: number; doubt?: string };
 
-export const record: RecordReader = { open };
+export const record: RecordReader = { open, movesFolder: true };
 
 function open(agent: RunningAgent): AgentRecord {
   const view = viewOf(agent);
   const version = (): string | undefined => view.version ?? installedVersion(agent);
   const { session, end, doubt } = find(agent, view);
-  if (!session) return { doubt, version };
+  if (!session) return { doubt, version, cwd: view.cwd };
 
   const hasSwitched = view.switched && !showsPrompt(session, view.switched.after);
   const liveSince = hasSwitched ? Number.POSITIVE_INFINITY : (agent.launch.startedAt ?? 0);
@@ -67,6 +71,7 @@ function open(agent: RunningAgent): AgentRecord {
     conversation: { id: session.id, title: () => view.name || undefined, ...messages },
     // Never `idle`: a retry or a compaction is recorded only when it ends, but has a spinner at any width.
     status: isWorking ? "working" : undefined,
+    cwd: view.cwd,
     version,
   };
 }
@@ -78,7 +83,7 @@ function find(agent: RunningAgent, view: View): Found {
   const begun = launch.startedAt === undefined ? [] : begunAt(launch.startedAt, names);
   const own = begun.length === 1 ? begun.flat() : [];
   const pathsOf = (some: string[]): string[] => some.map((name) => join(folder, name));
-  const load = (path: string): Session[] => sessionAt(path, view, own.includes(basename(path)));
+  const load = (path: string): Session[] => sessionAt(path, view, begun);
 
   // The usual case needs no look at the folder's other files, of which there can be thousands.
   if (!view.switched && !reportedSession && view.tokens !== "") {
@@ -102,18 +107,23 @@ function lastWritten(paths: string[]): string[] {
 }
 
 /** A moved folder holds the sessions of every project. */
-function sessionAt(path: string, view: View, isOwn: boolean): Session[] {
+function sessionAt(path: string, view: View, begun: string[][]): Session[] {
   const header = headerOf(path);
   if (typeof header?.id !== "string" || header.cwd !== view.cwd) return [];
   const { messages } = messagesOf({ path, liveSince: 0 });
-  return [{ path, id: header.id, isFork: header.parentSession !== undefined, isOwn, messages }];
+  const mayBeOwn = begun.some((names) => names.includes(basename(path)));
+  const isOwn = mayBeOwn && begun.length === 1;
+  return [{ path, id: header.id, isFork: header.parentSession !== undefined, mayBeOwn, isOwn, messages }];
 }
 
 function choose(all: Session[], { launch, reportedSession = "" }: RunningAgent, view: View): Found {
   const { transcript, tokens, name, switched } = view;
   const fits = ({ path }: Session): boolean | undefined =>
-    tokens === undefined ? undefined : addsUpTo(path, tokens, name);
+    tokens === undefined
+      ? undefined
+      : addsUpTo(path, tokens, name, path === all[0]?.path ? LIKELIEST_BYTES : undefined);
   const isReported = ({ path }: Session): boolean => isNamedBy(path, reportedSession);
+  const isVouchedFor = (session: Session): boolean => tokens !== undefined && (session.isOwn || isReported(session));
   const isActive = ({ path }: Session): boolean => writtenAt(path) >= (launch.startedAt ?? 0);
 
   const isNew = tokens === "";
@@ -124,11 +134,14 @@ function choose(all: Session[], { launch, reportedSession = "" }: RunningAgent, 
   let likely = sessions.filter((session) => shownOnScreen([session], transcript));
   if (likely.length === 0 && isNew) {
     likely = sessions.filter((session) => isActive(session) && showsPrompt(session, transcript));
-    if (likely.length === 0) return {};
+    // A first answer can push its prompt out of sight before any of it is recorded.
+    const isStreaming = view.isBusy && !view.version;
+    if (likely.length === 0 && isStreaming)
+      likely = sessions.filter((one) => (one.mayBeOwn || isReported(one)) && isUnanswered(one));
+    if (likely.length === 0) return isStreaming ? { doubt: NOT_FOUND } : {};
   } else if (likely.length === 0) {
     // No message is in sight, so the footer must tell.
     const possible = view.version ? sessions.filter((session) => showsPrompt(session, transcript, true)) : sessions;
-    const isVouchedFor = (session: Session): boolean => tokens !== undefined && (session.isOwn || isReported(session));
     likely = possible.filter((session) => fits(session) ?? isVouchedFor(session));
     if (likely.length === 0) return { doubt: NOT_FOUND };
   }
@@ -192,6 +205,8 @@ function lastTurn(session: Session): RecordedMessage[] {
   }
   return turn;
 }
+
+const isUnanswered = (session: Session): boolean => lastTurn(session)[0]?.role === "user";
 
 function showsEnd(session: Session, text: string): boolean {
   const [newest] = session.messages();

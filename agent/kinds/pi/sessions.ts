@@ -76,14 +76,19 @@ export const isNamedBy = (path: string, idOrPath: string): boolean =>
  * Whether pi would show these token sums for the session, over all its branches, and this name ("" for none).
  * Undefined if the file is too long to add up.
  */
-export function addsUpTo(path: string, tokens: string, name?: string): boolean | undefined {
+export function addsUpTo(
+  path: string,
+  tokens: string,
+  name?: string,
+  maxBytes = MAX_SUMMED_BYTES,
+): boolean | undefined {
   const settled: Fields[] = [];
   const fresh: Fields[] = [];
   let [ownName, size]: [unknown, number] = [undefined, 0];
   for (const line of linesBackward(path)) {
     size ||= line.end;
-    if (size > MAX_SUMMED_BYTES && tokens !== "") return undefined;
-    if (size - line.start > MAX_SUMMED_BYTES) return undefined;
+    // One answer is enough to rule out a session with none, however long the file.
+    if ((tokens === "" ? size - line.start : size) > maxBytes) return undefined;
     if (!line.bytes.includes('"usage":') && !line.bytes.includes('"session_info"')) continue;
     const entry = line.parse() ?? {};
     if (entry.type === "session_info") ownName ??= entry.name;

@@ -2,6 +2,7 @@ import { lastFrame, RULE, textOf } from "../../screen/frame.ts";
 import type { Reading } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 import type { Tui } from "../tui.ts";
+import { SPINNER } from "./view.ts";
 
 const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape|ctrl\+\w+)\b/im;
 const QUEUE = /(?:^ (?:Steering|Follow-up): .*\n)+(?= ↳ )/m;
@@ -31,7 +32,7 @@ function read(rows: Row[]): Reading {
   const lines = frame.inside.map(({ text }) => text);
   if (lines.join("").trimStart().startsWith("!")) return { state: "shell", rows: frame.inside };
   const popup = /^ *→ (\S+)/m.exec(textOf(frame.below))?.[1];
-  const busy = /[\u2800-\u28ff]/.test(frame.above.at(-1)?.text ?? "");
+  const busy = SPINNER.test(frame.above.at(-1)?.text ?? "");
   const queued = QUEUE.exec(textOf(frame.above))?.[0];
   return { state: "composer", lines, busy, popup, queued, refusals: refusalsIn(frame.above) };
 }

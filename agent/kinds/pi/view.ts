@@ -9,6 +9,7 @@ const FOLDER_ROW = /^([~/].*?)(?: \([^\s()]+\))?(?: • .*)?$/;
 const TOKENS_ROW = /^((?:[↑↓RW][\d.]+[kM]? )*).*?(?:\d%|\?)\/\d/;
 const BANNER = /^\s*\S+ +v(\d+\.\d+\.\d+\S*)\n/;
 const SWITCH = /^ (Navigated) to selected point$|^ (Resumed) session\b.*|^ (?:Cloned|Forked) to new session$/gm;
+export const SPINNER = /[\u2800-\u28ff]/;
 const SCROLLED_UP = /Jump to latest/;
 
 export interface View {
@@ -23,6 +24,7 @@ export interface View {
   /** From the banner, so the transcript is in sight from its start. */
   version?: string;
   isScrolledUp: boolean;
+  isBusy: boolean;
   /** The last change of session or branch that pi has announced, and the transcript on either side. */
   switched?: { by: "tree" | "resume" | "fork"; before: string; after: string };
 }
@@ -50,6 +52,7 @@ export function viewOf({ screen, title, launch }: RunningAgent): View {
     tokens: TOKENS_ROW.exec(footer[at] ?? "")?.[1]?.trim(),
     version: BANNER.exec(transcript)?.[1],
     isScrolledUp: SCROLLED_UP.test(screen),
+    isBusy: SPINNER.test(rows[rules.at(-2) ?? -1] ?? ""),
     switched: last && {
       by: last[1] ? "tree" : last[2] ? "resume" : "fork",
       before: transcript.slice(0, last.index),

@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { writeFiles } from "../../support/files.ts";
 import { MOCK_REPLY } from "../../support/mock-model-protocols.ts";
 import { agentProgram } from "../install.ts";
 import { PROFILES } from "../running/profiles.ts";
@@ -42,11 +42,11 @@ describe("pi's conversation", () => {
     for (const prompt of prompts) await seat.say(prompt);
   }
 
-  async function crashAndStart(seat, args) {
+  async function crashAndStart(seat, args, folder = seat.project) {
     for (const pid of seat.pids()) process.kill(pid, "SIGKILL");
     await seat.waitFor("shell$");
     seat.pane.keys("C-c");
-    seat.pane.type(`reset; '${agentProgram("pi")}' ${args}\r`);
+    seat.pane.type(`reset; cd '${folder}'; '${agentProgram("pi")}' ${args}\r`);
     await seat.waitFor(/^(?![\s\S]*shell\$)[\s\S]*\(auto\)/);
     await seat.until("idle");
   }
@@ -94,6 +94,22 @@ describe("pi's conversation", () => {
     const before = await messages();
     expect((await first.run("compact", { wait: true })).body.parts[0].text).toBe("Conversation compacted");
     expect(await messages()).toEqual([...before, expect.objectContaining({ text: "Conversation compacted" })]);
+  });
+
+  test("a first answer that fills the screen keeps its conversation, and a model's error is a notice", async () => {
+    const { first } = office;
+    await startAfresh(first);
+    const broken = Promise.withResolvers();
+    const text = `${"One more line\n\n".repeat(40)}Nearly there\nThe end`;
+    first.model.reply({ text, pace: (event) => event.includes("Nearly") && broken.promise });
+    await first.prompt("Tell me everything");
+    await first.waitFor("Nearly there");
+    const page = await first.page();
+    broken.reject(new Error("The connection broke."));
+    expect(page).toMatchObject({ status: "working", messages: [{ text: "Tell me everything" }] });
+    await expect.poll(async () => (await newest())?.text, SOON).toContain(MOCK_REPLY);
+    expect((await messages()).find(({ role }) => role === "notice").text).toMatch(/^Error: /);
+    await first.until("idle");
   });
 
   test("the name is the title, and the conversation is known with none of it in sight", async () => {
@@ -159,14 +175,33 @@ describe("pi's conversation", () => {
     expect([page.conversation, page.status, page.messages.at(-1).state]).toEqual([old.conversation, "idle", "failed"]);
   });
 
+  test("a session from another folder brings that folder's commands", async () => {
+    const { computer, second } = office;
+    const away = join(computer.root, "away");
+    writeFiles(away, { ".pi/prompts/far.md": "From afar" });
+    writeFiles(computer.root, { "home/.pi/agent/trust.json": { json: { [away]: true, [second.project]: true } } });
+    const commands = async () => JSON.stringify((await office.relay.get(`/commands?pane=${second.pane.id}`)).body);
+    await crashAndStart(second, "", away);
+    expect(await commands()).toContain("From afar");
+
+    await second.run("resume");
+    await second.waitFor("Resume Session");
+    second.pane.keys("Tab");
+    second.pane.type('"Mow the meadow"');
+    await second.waitFor(/^(?![\s\S]*Only the second)[\s\S]*› Garden/);
+    second.pane.keys("Enter");
+    await second.waitFor("Resumed session");
+    expect((await second.said()).at(-1)).toBe("Mow the meadow");
+    expect(await commands()).toContain("skill:look");
+  });
+
   test("a moved session folder is read, and no other session stands in for one that is not saved", async () => {
     const { second } = office;
     await crashAndStart(second, "--no-session");
     expect((await second.say("Keep this off the disk")).receipt).toBe("shown");
     expect(await second.page()).toMatchObject({ conversation: null, reason: expect.stringContaining("--no-session") });
 
-    mkdirSync(join(second.project, ".pi"), { recursive: true });
-    writeFileSync(join(second.project, ".pi/settings.json"), JSON.stringify({ sessionDir: "../elsewhere" }));
+    writeFiles(second.project, { ".pi/settings.json": { json: { sessionDir: "../elsewhere" } } });
     await crashAndStart(second, "");
     await second.say("Keep this elsewhere");
     expect(await second.said()).toEqual(["Keep this elsewhere"]);
