@@ -171,6 +171,7 @@ describe("pi's conversation", () => {
     await second.prompt("Take a long nap");
     await expect.poll(async () => (await messages(second)).at(-1).state, SOON).toBe("running");
     await crashAndStart(second, "-c");
+    await second.waitFor("$ sleep 100");
     const page = await second.page();
     expect([page.conversation, page.status, page.messages.at(-1).state]).toEqual([old.conversation, "idle", "failed"]);
   });
