@@ -8,7 +8,7 @@ import { diskTask, GLANCE_MS } from "../system/disk-threads.ts";
 import type { ProcessDetails, ProcessReader, ProcessStatus, ProcessTree } from "../system/processes/process.ts";
 import type { Environment } from "../system/programs.ts";
 import { runProgram } from "../system/programs.ts";
-import { type Invocation, modeOf, placeOf, recognise, scriptIndex } from "./invocation.ts";
+import { type Invocation, isWrapper, modeOf, placeOf, recognise, scriptIndex } from "./invocation.ts";
 import type { Pane } from "./pane.ts";
 
 const TERMINAL = /^\/dev\/(pts\/|tty)/;
@@ -17,7 +17,8 @@ export const realPathOf = diskTask("realPath", realPath);
 
 export interface AgentProcess extends Pick<Pane, "instance" | "kind" | "launch"> {
   process: AgentProcessInfo;
-  status: ProcessStatus;
+  /** The processes that a key passes through: any wrappers, and then the agent. */
+  path: ProcessStatus[];
   /** False for a run without a prompt, such as `claude -p`. */
   interactive: boolean;
 }
@@ -26,14 +27,15 @@ interface Match {
   status: ProcessStatus;
   details: ProcessDetails;
   invocation: Invocation;
+  wrappers: ProcessStatus[];
 }
 
 /** `root` is the terminal's first process, usually a shell. */
 export async function findAgent(tree: ProcessTree, root: number, host: Environment): Promise<AgentProcess | undefined> {
-  const outermost = await firstMatch(tree, [root], tree.status(root)?.foregroundGroup);
+  const outermost = await firstMatch(tree, [root], tree.status(root)?.foregroundGroup, []);
   if (!outermost) return undefined;
   const match = await behindLaunchers(tree, outermost);
-  const { status, details, invocation } = match;
+  const { status, details, invocation, wrappers } = match;
   const kind = invocation.kind.name;
   const { argv, cwd, executable } = details;
   const script = argv[scriptIndex(argv) ?? -1];
@@ -43,29 +45,52 @@ export async function findAgent(tree: ProcessTree, root: number, host: Environme
     instance: `${status.pid}-${status.start}`,
     launch: { ...placeOf(invocation, cwd), env, startedAt: details.startedAt },
     process: { pid: status.pid, start: status.start, executable, script: script && resolve(cwd, script) },
-    status,
+    path: [...wrappers, status],
     interactive: await isInteractive(match, host),
   };
 }
 
-/** Whether keys sent to the terminal still go to this process. One that has become another program keeps its pid. */
-export async function isListening(
-  processes: ProcessReader,
-  { pid, start, commandLine }: ProcessStatus,
-): Promise<boolean> {
-  const now = await processes.status(pid);
-  return now?.start === start && now.commandLine === commandLine && now.group === now.foregroundGroup && now.running;
+/** Whether keys sent to the terminal still reach the agent. A process that has become another program keeps its pid. */
+export async function isListening(processes: ProcessReader, path: ProcessStatus[]): Promise<boolean> {
+  const answers = path.map(async ({ pid, start, commandLine }) => {
+    const now = await processes.status(pid);
+    return now?.start === start && now.commandLine === commandLine && now.group === now.foregroundGroup && now.running;
+  });
+  return (await Promise.all(answers)).every(Boolean);
 }
 
 /** Searches from the top down, so that whatever an agent has started is never taken for the agent. */
-async function firstMatch(tree: ProcessTree, pids: number[], group: number | undefined): Promise<Match | undefined> {
+async function firstMatch(
+  tree: ProcessTree,
+  pids: number[],
+  group: number | undefined,
+  wrappers: ProcessStatus[],
+): Promise<Match | undefined> {
   const queue = new Set(pids);
   for (const pid of queue) {
     const status = tree.status(pid);
     const details = status && status.group === group ? tree.details(pid) : undefined;
-    const invocation = details && (recognise(details) ?? (await recogniseBehindLink(pid, details)));
-    if (status && details && invocation) return { status, details, invocation };
+    if (status && details) {
+      const invocation = recognise(details) ?? (await recogniseBehindLink(pid, details));
+      if (invocation) return { status, details, invocation, wrappers };
+      const inner = passesKeysOn(details) ? innerTerminal(tree, status) : undefined;
+      if (inner) return firstMatch(tree, [inner.pid], inner.foregroundGroup, [...wrappers, status]);
+    }
     for (const child of tree.children(pid)) queue.add(child);
+  }
+  return undefined;
+}
+
+function passesKeysOn(details: ProcessDetails): boolean {
+  return isWrapper(details) && TERMINAL.test(details.input) && details.output === details.input;
+}
+
+/** The first process of the terminal that a wrapper has opened. Some open it from a fork of themselves. */
+function innerTerminal(tree: ProcessTree, wrapper: ProcessStatus): ProcessStatus | undefined {
+  for (const child of tree.children(wrapper.pid).flatMap((pid) => tree.status(pid) ?? [])) {
+    if (child.foregroundGroup > 0 && child.foregroundGroup !== wrapper.foregroundGroup) return child;
+    const inner = child.commandLine === wrapper.commandLine ? innerTerminal(tree, child) : undefined;
+    if (inner) return inner;
   }
   return undefined;
 }
@@ -83,7 +108,7 @@ async function recogniseBehindLink(pid: number, details: ProcessDetails): Promis
 
 async function behindLaunchers(tree: ProcessTree, outer: Match): Promise<Match> {
   const { pid, group } = outer.status;
-  const inner = outer.invocation.script ? await firstMatch(tree, tree.children(pid), group) : undefined;
+  const inner = outer.invocation.script ? await firstMatch(tree, tree.children(pid), group, outer.wrappers) : undefined;
   const launched = inner?.invocation.kind === outer.invocation.kind && inner.details.output === outer.details.output;
   return launched ? behindLaunchers(tree, inner) : outer;
 }

@@ -9,6 +9,15 @@ import type { ProcessDetails } from "../system/processes/process.ts";
 
 const INTERPRETER = /^(node(js)?|bun)[-\d.]*$/;
 const INTERPRETER_OPTION_WITH_VALUE = /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file))$/;
+/** Nix puts a launcher under a program's name, and moves the program to `.name-wrapped`, `name-raw` or the like. */
+const NIX_NAME = /(?<=^|\/)\.*([^/]+?)(?:-(?:un)?wrapped_*|-raw)+$/;
+/**
+ * Programs that give another a terminal of its own, show all of it and pass on every key. They go by name, because
+ * from outside they look just like an editor or a multiplexer, which may keep a key or send it elsewhere.
+ */
+const WRAPPER = /^(script|ttyrec|asciinema)$/;
+const PYTHON = /^python[\d.]*$/i;
+const PYTHON_WRAPPER = /^(-c .*\bpty\.spawn\(|-m (pty|asciinema) )/s;
 /** Two words are more often a subcommand's, as in `opencode auth login`. */
 const SHORTEST_PROMPT_WORDS = 3;
 
@@ -45,6 +54,12 @@ export function recognise({ argv, executable }: Pick<ProcessDetails, "argv" | "e
   return kind && { kind, args: retitled ? undefined : rest, script: false };
 }
 
+export function isWrapper({ argv: [program = "", ...args] }: Pick<ProcessDetails, "argv">): boolean {
+  const nameOf = (path = ""): string => basename(usualPath(path));
+  if (!PYTHON.test(nameOf(program))) return WRAPPER.test(nameOf(program));
+  return WRAPPER.test(nameOf(args[0])) || PYTHON_WRAPPER.test(`${args.join(" ")} `);
+}
+
 export function modeOf({ kind: { program }, args }: Invocation, exactArgv: boolean): Mode {
   if (!args) return "unsure";
   const words = beforeDashes(args);
@@ -72,5 +87,9 @@ export function placeOf({ kind, args = [] }: Invocation, cwd: string): Pick<Laun
 }
 
 function kindAt(path: string): Kind | undefined {
-  return KINDS.find(({ program }) => program.path.test(path));
+  return KINDS.find(({ program }) => program.path.test(usualPath(path)));
+}
+
+function usualPath(path: string): string {
+  return path.replace(NIX_NAME, "$1");
 }

@@ -6,6 +6,9 @@ import { stripVTControlCharacters } from "node:util";
 /** Above any real pid, so that a scripted process is never taken for one on this machine. */
 const FIRST_PID = 10_000_000;
 const TMUX_KEYS = { esc: "Escape", backspace: "BSpace" };
+/** Herdr prints cells that were never written in the style of the cell before. tmux does not say which those are. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches the sequences that end a style
+const GAP = /((?:\x1b\[(?:0|39|49)m)+)( +)(?=\S)/g;
 
 /** `pane.processes` is a list of `{pid?, name?, argv?, cwd?}`. By default it holds the labelled agent, or a shell. */
 export function scriptedTerminal(pane, number) {
@@ -31,7 +34,7 @@ export function scriptedTerminal(pane, number) {
 export function tmuxBackedTerminal(tmuxPane) {
   return {
     title: () => tmuxPane.format("#{pane_title}"),
-    read: (ansi) => tmuxPane.capture({ ansi }),
+    read: (ansi) => tmuxPane.capture({ ansi }).replace(GAP, "$2$1").trimEnd().replaceAll("\n", "\r\n"),
     send(text, keys) {
       if (text) tmuxPane.type(text, { bracketed: true });
       for (const key of keys) tmuxPane.keys(TMUX_KEYS[key] ?? key.replace("ctrl+", "C-").replace("alt+", "M-"));

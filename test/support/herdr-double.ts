@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { scriptedTerminal, tmuxBackedTerminal } from "./herdr-double-terminals.ts";
 
 const POLL_MS = 100;
+const ROWS = 40;
 const REQUEST_TIMEOUT_MS = 5_000;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const DIGITS = "123456789ABCDEFGHJKMNPQRSTVWXYZ0";
@@ -19,7 +20,8 @@ const refusal = (code, message) => Object.assign(new Error(message), { reply: { 
  * Listens where Herdr would under `env`, such as a `machine().env`. Options, which are also fields that a test may change:
  * - `version`: what `ping` reports
  * - `stuck`: the app loop has hung, so only `ping` is answered
- * - `penalty`: the real server sleeps 100 ms unless the request is already waiting. The double always does, unless false
+ * - `penalty`: the real server sleeps 100 ms unless the request is already waiting. The double always does, unless this
+ *   is false, or a function of the request that says no
  * - `replies`: `{method: text}`, sent in place of that method's reply
  */
 export async function startHerdr(env, onEnd, { session = "default", ...options } = {}) {
@@ -36,7 +38,7 @@ export async function startHerdr(env, onEnd, { session = "default", ...options }
    * Adds a pane, whose fields a test may change. `agent` is Herdr's label; without one the pane is plain.
    * With `tmuxPane`, from a `tmuxServer` under another TMUX_TMPDIR than slashwire's, the screen, title and processes are
    * that real terminal's and input reaches it. Otherwise they are `screen`, `title` and `processes`, the leader first.
-   * `inputs` collects what was sent, either way.
+   * `scrolledTo` is old output, which the desk has scrolled back to. `inputs` collects what was sent, either way.
    */
   function addPane(fields = {}) {
     const number = ++panesOpened;
@@ -69,6 +71,7 @@ export async function startHerdr(env, onEnd, { session = "default", ...options }
     cwd: pane.cwd,
     foreground_cwd: pane.foregroundCwd,
     label: pane.label,
+    scroll: { offset_from_bottom: pane.scrolledTo ? ROWS : 0, max_offset_from_bottom: ROWS, viewport_rows: ROWS },
     terminal_title: pane.terminal.title() || undefined,
   });
 
@@ -85,9 +88,12 @@ export async function startHerdr(env, onEnd, { session = "default", ...options }
       const pane = paneOf(params, "pane not found");
       return { type: "pane_process_info", process_info: { pane_id: pane.herdrId, ...pane.terminal.processInfo() } };
     },
-    "pane.read": ({ source, format = "text", ...params }) => {
+    "pane.read": ({ source, format = "text", lines = 80, ...params }) => {
       const pane = paneOf(params);
-      const text = pane.terminal.read(format === "ansi");
+      const live = pane.terminal.read(format === "ansi");
+      if (source !== "visible" && format === "text") pane.inputs.push({ wheel: "up" });
+      const history = lines > ROWS ? (pane.scrolledTo ?? "") : "";
+      const text = source === "visible" ? (pane.scrolledTo ?? live) : history + live;
       return { type: "pane_read", read: { ...place(pane), source, format, text, revision: 0, truncated: false } };
     },
     "pane.send_text": ({ text, ...params }) => {
@@ -143,7 +149,8 @@ export async function startHerdr(env, onEnd, { session = "default", ...options }
       if (Buffer.byteLength(received) > MAX_REQUEST_BYTES) return void connection.destroy();
       if (!received.includes("\n")) return;
       clearTimeout(timeout);
-      if (herdr.penalty) setTimeout(respond, POLL_MS);
+      if (typeof herdr.penalty === "function" ? herdr.penalty(JSON.parse(received)) : herdr.penalty)
+        setTimeout(respond, POLL_MS);
       else respond();
     });
   }

@@ -1,4 +1,4 @@
-// A real coding agent, from its npm package, in a tmux pane and talking to the mock model.
+// A real coding agent, from its npm package, in a pane and talking to the mock model.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
@@ -10,7 +10,7 @@ import { agentProgram } from "../agents/install.ts";
 import { writeFiles } from "./files.ts";
 import { confinedTo, startMockModel } from "./mock-model.ts";
 import { SETUPS } from "./real-agent-setup.ts";
-import { tmuxServer } from "./tmux.ts";
+import { quote, tmuxServer } from "./tmux.ts";
 
 export const AGENT_KINDS = Object.keys(SETUPS);
 /** For `expect.poll` and `vi.waitFor`: on a busy machine an agent can take a minute to start. */
@@ -34,12 +34,14 @@ const SHELL = ["bash", "--norc", "--noprofile", "-i"];
  * - `tmux`, `model`: an earlier agent's, for a second one on the same machine
  * - `settings`: merged into the agent's own
  * - `isUnawaited`: it resolves at once, for settings under which the usual prompt does not show
+ * - `server`: a `herdrServer` to open the pane in, in place of tmux
+ * - `wrap`: turns the shell command that starts the agent into another
  * - `width`, `height`: the pane's size
  */
 export async function startAgent(kind, { root, env }, onEnd, options = {}) {
-  const { files = {}, args = [], variables = {}, folder = "project", width, height } = options;
+  const { files = {}, args = [], variables = {}, folder = "project", width, height, wrap = String } = options;
   const model = options.model ?? (await startMockModel(onEnd));
-  const tmux = options.tmux ?? tmuxServer(env, onEnd);
+  const tmux = options.server ?? options.tmux ?? tmuxServer(env, onEnd);
   const project = join(root, folder);
   const setup = SETUPS[kind]({ env: { ...env, ...variables }, project, url: model.url });
 
@@ -67,7 +69,7 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
 
   /** Starts the agent from the shell; again, after it has exited. */
   async function launch() {
-    pane.type(`clear; ${[agentProgram(kind), ...setup.args, ...args].map(quote).join(" ")}\r`);
+    pane.type(`clear; ${wrap([agentProgram(kind), ...setup.args, ...args].map(quote).join(" "))}\r`);
     if (!options.isUnawaited) await waitFor(setup.prompt);
   }
 
@@ -98,8 +100,6 @@ function confinement(root, env, model) {
     ...confinedTo(model.url),
   };
 }
-
-const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 function livingProcesses() {
   const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,stat="], { encoding: "utf8" }).trim().split("\n");

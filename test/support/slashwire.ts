@@ -5,12 +5,14 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 export const productNode = process.env.SLASHWIRE_TEST_NODE ?? process.execPath;
+/** SLASHWIRE_TEST_TMUX names a `tmux` to use in place of the system's, for the tests and the product alike. */
+const tmuxFolder = process.env.SLASHWIRE_TEST_TMUX ? `${dirname(process.env.SLASHWIRE_TEST_TMUX)}:` : "";
 export const builtFile = (name) => join(process.env.SLASHWIRE_TEST_BUILD, name);
 
 /** A machine of its own under `root`: it sees none of the real home, tmux servers or variables. */
 export function machine(root, onEnd, variables = {}, program = undefined) {
   const env = {
-    PATH: `${dirname(productNode)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
+    PATH: `${tmuxFolder}${dirname(productNode)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
     LANG: "C.UTF-8",
     HOME: join(root, "home"),
     SLASHWIRE_HOME: join(root, "state"),

@@ -4,6 +4,15 @@ import { mkdirSync } from "node:fs";
 
 const START_EMPTY = ["-f", "/dev/null", "start-server", ";", "set-option", "-s", "exit-empty", "off"];
 
+/** As one word for a shell. */
+export const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** A shell command that runs `command` in a terminal of its own. */
+export const underScript = (command) =>
+  process.platform === "linux"
+    ? `script -qc ${quote(command)} /dev/null`
+    : `script -q /dev/null sh -c ${quote(command)}`;
+
 /**
  * Starts a server under `env.TMUX_TMPDIR`, with no user configuration and no variables but `env`: pass a `machine().env`.
  * slashwire sees it as the session `socket`, unless it is given another TMUX_TMPDIR than slashwire has.
@@ -41,6 +50,7 @@ export function tmuxServer(env, onEnd, socket = "default") {
     const [target, pid] = run([...place, "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "-c", folder, ...program]).split(
       " ",
     );
+    const format = (text) => run(["display-message", "-p", "-t", target, text]).replace(/\n$/, "");
     return {
       /** tmux's own id, such as `%3`. */
       target,
@@ -49,7 +59,12 @@ export function tmuxServer(env, onEnd, socket = "default") {
       pid: Number(pid),
       capture: ({ ansi = false } = {}) => run(["capture-pane", "-p", ...(ansi ? ["-e"] : []), "-t", target]),
       /** Expands a tmux format, such as `#{pane_title}`. */
-      format: (format) => run(["display-message", "-p", "-t", target, format]).replace(/\n$/, ""),
+      format,
+      title: () => format("#{pane_title}"),
+      showsCursor: () => format("#{cursor_flag}") === "1",
+      resize: (columns, rows) => void run(["resize-window", "-t", target, "-x", `${columns}`, "-y", `${rows}`]),
+      /** Scrolls the desk's view back. */
+      scrollUp: () => void run(["copy-mode", "-u", "-t", target]),
       /** Presses keys by their tmux names, such as `Enter` or `C-z`. */
       keys: (...keys) => void run(["send-keys", "-t", target, ...keys]),
       /** Types text as it is, or as one bracketed paste. */
@@ -62,7 +77,13 @@ export function tmuxServer(env, onEnd, socket = "default") {
     };
   }
 
+  /** Returns a function that tells how many writes the panes have had since. tmux has two ways to write. */
+  function countWrites() {
+    for (const command of ["paste-buffer", "send-keys"]) run(["set-hook", "-g", `after-${command}`, "set -ga @in ."]);
+    return () => run(["show-options", "-gqv", "@in"]).trim().length;
+  }
+
   run(START_EMPTY);
   onEnd(kill);
-  return { socket, run, open, kill };
+  return { socket, run, open, countWrites, kill };
 }

@@ -72,8 +72,10 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
 }
 
 /** The same mark is faint in the transcript, and part of a bold bar in a list. */
-function startsComposer({ cells: [mark, gap] }: Row): boolean {
-  return /[›!]/.test(mark?.char ?? "") && !!mark?.bold && !mark.dim && !mark.inverse && !gap?.bold;
+function startsComposer({ cells: [mark, ...rest] }: Row): boolean {
+  // Herdr gives a blank that was never written the mark's style, so the text must be bold too.
+  const isBar = rest[0]?.bold && rest.find(({ char }) => char !== " ")?.bold;
+  return /[›!]/.test(mark?.char ?? "") && !!mark?.bold && !mark.dim && !mark.inverse && !isBar;
 }
 
 /** It is a shaded band where the terminal tells its background colour, and has a rule under it elsewhere. */

@@ -8,6 +8,8 @@ import { Envelope, type Method, RESULTS, type Result } from "./replies.ts";
 
 /** Herdr sets no limit. A thousand panes take under 1 MB. */
 const MAX_REPLY_BYTES = 8 * 1024 * 1024;
+/** Herdr answers in a millisecond or two unless it sleeps. The last of these must still make a fresh look for typing. */
+const ASK_AGAIN_AFTER_MS = [10, 20, 30];
 
 /** An error reply, with Herdr's own code. */
 export class HerdrError extends Error {
@@ -67,6 +69,23 @@ export class HerdrClient {
     } finally {
       clearTimeout(deadline);
     }
+  }
+}
+
+/**
+ * For a call that changes nothing. Herdr sleeps whenever it looks at a new connection before the request is there,
+ * a race that no client can be sure to win. Asking again on another connection is quicker than waiting.
+ */
+export async function soonest<T>(ask: () => Promise<T>): Promise<T> {
+  let timers: NodeJS.Timeout[] = [];
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      const attempt = (): void => void ask().then(resolve, reject);
+      timers = ASK_AGAIN_AFTER_MS.map((delay) => setTimeout(attempt, delay));
+      attempt();
+    });
+  } finally {
+    timers.forEach(clearTimeout);
   }
 }
 

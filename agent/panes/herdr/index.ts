@@ -12,7 +12,7 @@ import {
 } from "../multiplexer.ts";
 import type { Pane } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
-import { HerdrClient, HerdrError } from "./client.ts";
+import { HerdrClient, HerdrError, soonest } from "./client.ts";
 import type { Occupant } from "./occupant.ts";
 import { occupantOf } from "./occupant.ts";
 import type { PaneInfo, ProcessInfo } from "./replies.ts";
@@ -64,7 +64,11 @@ function session(client: HerdrClient, machine: Machine): Session {
   }
 
   async function find(given: string): Promise<Pane | undefined> {
-    const [got, info, running] = await Promise.all([client.callPane("pane.get", given), processInfo(given), version()]);
+    const [got, info, running] = await Promise.all([
+      soonest(() => client.callPane("pane.get", given)),
+      soonest(() => processInfo(given)),
+      soonest(version),
+    ]);
     if (!got) return undefined;
     const id = qualifiedId(client.session, got.pane.pane_id);
     const occupant = await occupantOf(got.pane, info, await machine.processes.tree(shellsOf([info])), machine.env);
@@ -75,18 +79,18 @@ function session(client: HerdrClient, machine: Machine): Session {
 
   async function list(): Promise<Pane[]> {
     const [{ panes }, { workspaces }] = await Promise.all([client.call("pane.list"), client.call("workspace.list")]);
-    const labelled = await Promise.all(
-      panes
-        .filter(({ agent }) => agent)
-        .map(async (pane) => {
-          const [info, ansi] = await Promise.all([processInfo(pane.pane_id), readScreen(client, pane.pane_id)]);
-          return { pane, info, ansi };
-        }),
+    const inspected = await Promise.all(
+      panes.map(async (pane) => {
+        const labelled = pane.agent ? readScreen(client, pane) : undefined;
+        const [info, shown] = await Promise.all([processInfo(pane.pane_id), labelled]);
+        return { pane, info, shown };
+      }),
     );
-    const tree = await machine.processes.tree(shellsOf(labelled.map(({ info }) => info)));
-    const found = labelled.map(async ({ pane, info, ansi = "" }): Promise<Pane | []> => {
+    const tree = await machine.processes.tree(shellsOf(inspected.map(({ info }) => info)));
+    const found = inspected.map(async ({ pane, info, shown }): Promise<Pane | []> => {
       const occupant = await occupantOf(pane, info, tree, machine.env);
       if (!occupant) return [];
+      const ansi = shown ?? (await readScreen(client, pane)) ?? "";
       const label = pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label;
       return { ...toPane(pane, occupant), label, screen: { ansi, title: pane.terminal_title ?? "" } };
     });

@@ -1,4 +1,4 @@
-// Which agent is in a Herdr pane. Herdr's label gives the kind; the process, where it can be seen, gives the rest.
+// Which agent is in a Herdr pane. The process tells, where it can be seen and Herdr's label does not say otherwise.
 
 import { findKind, keptVariables } from "../../kinds/registry.ts";
 import type { ProcessStatus, ProcessTree } from "../../system/processes/process.ts";
@@ -9,9 +9,10 @@ import type { Pane } from "../pane.ts";
 import type { PaneInfo, ProcessInfo } from "./replies.ts";
 
 export interface Occupant extends Pick<Pane, "instance" | "kind" | "launch" | "process"> {
+  /** Present when only Herdr saw the process. */
   pid?: number;
-  /** Present when the process itself was seen. */
-  status?: ProcessStatus;
+  /** Present when slashwire saw it. */
+  path?: ProcessStatus[];
 }
 
 /** Undefined for a plain pane, and for a headless run, which Herdr labels like any other. */
@@ -23,10 +24,11 @@ export async function occupantOf(
 ): Promise<Occupant | undefined> {
   const { shell_pid: shell, foreground_process_group_id: group } = info;
   // From another container, Herdr's pids mean nothing here, or another process.
-  const visible = pane.agent && shell && group && tree.status(shell)?.foregroundGroup === group;
+  const visible = shell && group && tree.status(shell)?.foregroundGroup === group;
   const agent = visible ? await findAgent(tree, shell, host) : undefined;
-  if (!agent || agent.kind !== pane.agent) return reportedOccupant(pane, info, host);
-  return agent.interactive ? { ...agent, pid: agent.status.pid } : undefined;
+  // Herdr has no label for an agent under a wrapper, or under some of Nix's names.
+  if (!agent || agent.kind !== (pane.agent ?? agent.kind)) return reportedOccupant(pane, info, host);
+  return agent.interactive ? agent : undefined;
 }
 
 /** From Herdr's fields alone. It has a `pid` only if a foreground process can be taken for the agent. */

@@ -19,6 +19,7 @@ const PaneInfo = z.object({
   cwd: text,
   foreground_cwd: text,
   label: text,
+  scroll: z.nullish(z.object({ offset_from_bottom: z.number(), viewport_rows: z.number() })),
   terminal_title: text,
 });
 export type PaneInfo = z.infer<typeof PaneInfo>;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Environment } from "../../system/programs.ts";
-import { runProgram } from "../../system/programs.ts";
+import { isOlder, runProgram } from "../../system/programs.ts";
 import { SessionStopped } from "../multiplexer.ts";
 import { isAbandoned } from "../sockets.ts";
 
@@ -43,4 +43,10 @@ export function recordFormat(fields: string[]): { format: string; parse(output: 
         .slice(1)
         .map((record) => record.split(`${mark},`)),
   };
+}
+
+/** tmux keeps names, and from 3.7 titles, with `\` and sometimes `$` escaped. 3.4 escapes `$` again as it prints. */
+export function asGiven(printed: string, sort: "name" | "title", version: string): string {
+  const kept = version === "3.4" ? printed.replace(/\\(?=\$[A-Za-z_{])/g, "") : printed;
+  return sort === "title" && isOlder(version, "3.7") ? kept : kept.replace(/\\([\\$])/g, "$1");
 }

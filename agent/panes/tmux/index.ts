@@ -5,10 +5,10 @@ import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
 import { type Machine, type Multiplexer, notAnAgent, qualifiedId, type Session } from "../multiplexer.ts";
 import type { Pane } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
-import { recordFormat, TmuxClient } from "./client.ts";
+import { asGiven, recordFormat, TmuxClient } from "./client.ts";
 import { captureScreens, SCREEN_FIELDS, tmuxTerminal, toScreen } from "./terminal.ts";
 
-const PANE_FIELDS = ["pane_id", "pane_pid", "pane_dead", "session_name", "window_name"];
+const PANE_FIELDS = ["pane_id", "pane_pid", "pane_dead", "version", "session_name", "window_name"];
 
 interface TmuxPane {
   target: string;
@@ -48,20 +48,18 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
     const records = [...new Map(printed.map((record) => [record[0], record])).values()];
     const tree = await processes.tree(records.map(([, pid]) => Number(pid)));
     return Promise.all(
-      records.map(async ([target = "", pid, dead, sessionName, windowName, ...shown]) => {
+      records.map(async ([target = "", pid, dead, version = "", sessionName, windowName, ...shown]) => {
         const agent = dead === "1" ? undefined : await findAgent(tree, Number(pid), env);
-        const label = `${sessionName}:${windowName}`;
+        const label = asGiven(`${sessionName}:${windowName}`, "name", version);
         return { target, label, screen: toScreen(shown), agent: agent?.interactive ? agent : undefined };
       }),
     );
   }
 
   /** A suspended agent's screen says nothing about it. */
-  function toPane(
-    { target, label, screen }: TmuxPane,
-    { instance, kind, launch, process, status }: AgentProcess,
-  ): Pane {
-    return { id: idOf(target), instance, kind, launch, label, process, screen: status.running ? screen : undefined };
+  function toPane({ target, label, screen }: TmuxPane, { instance, kind, launch, process, path }: AgentProcess): Pane {
+    const isAwake = path.every(({ running }) => running);
+    return { id: idOf(target), instance, kind, launch, label, process, screen: isAwake ? screen : undefined };
   }
 
   async function find(id: string): Promise<Pane | undefined> {
@@ -73,7 +71,7 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
     if (!agent) throw notAnAgent(idOf(target));
     return {
       ...toPane(pane, agent),
-      terminal: tmuxTerminal(client, target, () => isListening(processes, agent.status)),
+      terminal: tmuxTerminal(client, target, () => isListening(processes, agent.path)),
     };
   }
 

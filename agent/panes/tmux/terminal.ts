@@ -4,7 +4,7 @@ import { ARROWS, bytesOf, type TerminalKey } from "../../screen/keys.ts";
 import type { Screen } from "../../screen/reading.ts";
 import { agentGone, rethrowFromRead, rethrowFromWrite } from "../multiplexer.ts";
 import type { Terminal } from "../pane.ts";
-import { recordFormat, type TmuxClient } from "./client.ts";
+import { asGiven, recordFormat, type TmuxClient } from "./client.ts";
 
 /** The byte of an arrow that depends on a mode which the agent sets, and only tmux knows. */
 const CURSOR_MODE = "<mode>";
@@ -63,9 +63,9 @@ export async function captureScreens(tmux: TmuxClient, targets: string[]): Promi
   return new Map(records.map(([target = "", ...shown]) => [target, toScreen(shown)]));
 }
 
-export const SCREEN_FIELDS = ["cursor_flag", "pane_title"];
+export const SCREEN_FIELDS = ["version", "cursor_flag", "pane_title"];
 
 /** From those fields, and what `capture-pane` printed after them. */
-export function toScreen([cursor, title = "", rows = ""]: string[]): Screen {
-  return { ansi: rows.slice(1), title, cursorVisible: cursor === "1" };
+export function toScreen([version = "", cursor, title = "", rows = ""]: string[]): Screen {
+  return { ansi: rows.slice(1), title: asGiven(title, "title", version), cursorVisible: cursor === "1" };
 }

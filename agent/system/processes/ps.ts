@@ -33,7 +33,8 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
 
   const family = new Set(roots);
   for (const pid of family) for (const child of children(pid)) family.add(child);
-  const groups = new Set(roots.flatMap((pid) => rows.get(pid)?.foregroundGroup ?? []));
+  // Not the roots' alone: a wrapper has a terminal of its own.
+  const groups = new Set([...family].flatMap((pid) => rows.get(pid)?.foregroundGroup ?? []));
   const pids = [...family].filter((pid) => groups.has(rows.get(pid)?.group ?? Number.NaN)).join(",");
   const [withEnvironment, files] = pids ? await Promise.all([ps(host, ["eww", "-p", pids]), lsof(host, pids)]) : [];
 

@@ -158,11 +158,14 @@ export function commandTests(desk) {
     expect(await desk.refuses(() => desk.run("recent"), 409, "needs_reload")).toContain("Restart it");
   });
 
-  test.runIf(desk.multiplexer === "Herdr")("long arguments arrive when Herdr is at its slowest", async () => {
-    desk.herdr.penalty = true;
-    onTestFinished(() => void Object.assign(desk.herdr, { penalty: false }));
-    await runNative(lines(80));
-  });
+  test.runIf(desk.multiplexer === "the Herdr double")(
+    "long arguments arrive when Herdr is at its slowest",
+    async () => {
+      desk.herdr.penalty = true;
+      onTestFinished(() => void Object.assign(desk.herdr, { penalty: false }));
+      await runNative(lines(80));
+    },
+  );
 
   test.runIf(desk.multiplexer === "tmux")("a pane in copy mode still gets its lines as one paste", async () => {
     desk.agent.tmux.run(["copy-mode", "-t", desk.agent.pane.target]);

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from "vitest";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 import { startHerdr } from "../../support/herdr-double.ts";
+import { herdrServer } from "../../support/herdr-server.ts";
 import { everythingOverHttp } from "../../support/mcp-servers.ts";
 import { MOCK_REPLY } from "../../support/mock-model-protocols.ts";
 import { PATIENCE, startAgent } from "../../support/real-agent.ts";
@@ -34,6 +35,14 @@ const WORKSPACE = {
     base64: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==",
   },
   "secret.md": SECRET,
+};
+
+const SERVERS = {
+  tmux: tmuxServer,
+  // The terminal behind the double is one that slashwire cannot see for itself.
+  "the Herdr double": (env, onEnd) => tmuxServer({ ...env, TMUX_TMPDIR: join(env.TMUX_TMPDIR, "x") }, onEnd),
+  "headless Herdr": herdrServer,
+  "attached Herdr": (env, onEnd) => herdrServer(env, onEnd, { attached: true }),
 };
 
 /** The desk is filled in before the first test. Each test starts, and must end, at an empty prompt. */
@@ -69,8 +78,7 @@ async function open({ kind, multiplexer, profile }, onEnd) {
   mkdirSync(join(root, "project"));
   execFileSync("git", ["init", "--quiet", join(root, "project")], { env: computer.env });
 
-  // The terminal behind the Herdr double is one that slashwire cannot see for itself.
-  const tmux = tmuxServer({ ...computer.env, ...(multiplexer === "Herdr" && { TMUX_TMPDIR: join(root, "x") }) }, onEnd);
+  const server = await SERVERS[multiplexer](computer.env, onEnd);
   const files = {
     ...WORKSPACE,
     ...profile.files,
@@ -81,19 +89,17 @@ async function open({ kind, multiplexer, profile }, onEnd) {
     ...(profile.command ?? profile.skill)(LONG_NAME),
   };
   const [agent, relay] = await Promise.all([
-    startAgent(kind, computer, onEnd, { tmux, files, variables: { EDITOR: join(root, "editor") } }),
+    startAgent(kind, computer, onEnd, { server, files, variables: { EDITOR: join(root, "editor") } }),
     computer.local(["--allow-run"]),
   ]);
   const { pane, model } = agent;
-  const herdr = multiplexer === "Herdr" ? await startHerdr(computer.env, onEnd, { penalty: false }) : undefined;
+  const herdr =
+    multiplexer === "the Herdr double" ? await startHerdr(computer.env, onEnd, { penalty: false }) : undefined;
   const herdrPane = herdr?.addPane({ agent: kind, cwd: agent.project, tmuxPane: pane });
   const id = herdrPane?.id ?? pane.id;
   const session = `/session/${id}`;
 
-  // tmux has two ways to write to a pane, and the Herdr double uses them too.
-  for (const command of ["paste-buffer", "send-keys"])
-    tmux.run(["set-hook", "-g", `after-${command}`, "set -ga @in ."]);
-  const writes = () => pane.format("#{@in}").length;
+  const writes = server.countWrites();
 
   const screen = async () => (await relay.get(`${session}/screen`)).body;
   const until = (status) =>
@@ -122,7 +128,7 @@ async function open({ kind, multiplexer, profile }, onEnd) {
     prompt: (text, more = {}) => relay.post(`${session}/prompt`, { text, ...more }),
     press: (key, revision) => relay.post(`${session}/keys`, { key, revision }),
     /** Keeps the screen for the unit tests, when asked to. */
-    keep: (name) => process.env.SLASHWIRE_SAVE_SCREENS && !herdr && saveScreen(kind, name, pane),
+    keep: (name) => process.env.SLASHWIRE_SAVE_SCREENS && saveScreen(kind, name, pane, multiplexer),
 
     /** Sends a request that must start a turn, and resolves to what the model was sent, once the turn is over. */
     async turn(send, ...expected) {
@@ -152,7 +158,7 @@ async function open({ kind, multiplexer, profile }, onEnd) {
     },
 
     async resize(width, height) {
-      tmux.run(["resize-window", "-t", pane.target, "-x", `${width}`, "-y", `${height}`]);
+      pane.resize(width, height);
       await until("idle");
     },
 

@@ -117,7 +117,7 @@ export function refusalTests(desk) {
     await refusesAll(desk.relay, "run_not_allowed");
   });
 
-  test.runIf(multiplexer === "Herdr")("nothing is typed through a Herdr older than 0.8.2", async () => {
+  test.runIf(multiplexer === "the Herdr double")("nothing is typed through a Herdr older than 0.8.2", async () => {
     desk.herdr.version = "0.8.1";
     onTestFinished(() => void Object.assign(desk.herdr, { version: "0.8.2" }));
     expect(await desk.refuses(() => desk.prompt("Hello"), 409, "pane_not_ready")).toContain("0.8.2");

@@ -4,6 +4,7 @@ import { createPanes } from "../../../agent/panes/index.ts";
 import { psReader } from "../../../agent/system/processes/ps.ts";
 import { tempFolder } from "../../support/files.ts";
 import { startHerdr } from "../../support/herdr-double.ts";
+import { herdrServer } from "../../support/herdr-server.ts";
 import { machine } from "../../support/slashwire.ts";
 import { standIn, started } from "../../support/stand-in.ts";
 import { tmuxServer } from "../../support/tmux.ts";
@@ -36,6 +37,7 @@ export function desk({ reader = "native", variables = {}, here = undefined } = {
     herdr: (options = {}) => startHerdr(host, onTestFinished, options),
     /** A server that slashwire does not see, for the Herdr double's real terminals. */
     hiddenTmux: () => tmuxServer({ ...env, TMUX_TMPDIR: join(root, "hidden") }, onTestFinished),
+    realHerdr: (options = {}) => herdrServer(env, onTestFinished, options),
     ids: async () => (await panes.list()).map(({ pane }) => pane),
   };
 }

@@ -46,10 +46,12 @@ test("a lookup makes all its calls before any is answered, and an alias gives th
   double.addPane({ agent: "claude" });
   expect((await panes.find("w1-1", "run")).id).toBe("w1:p1");
 
-  const asked = double.requests.splice(0).length;
+  const asked = () => new Set(double.requests.map(({ method }) => method));
+  const methods = asked();
+  double.requests.length = 0;
   Object.assign(double, { stuck: true, replies: { ping: "" } });
   await expect(panes.find("w1:p1", "run")).rejects.toThrow();
-  await expect.poll(() => double.requests, PATIENCE).toHaveLength(asked);
+  await expect.poll(asked, PATIENCE).toEqual(methods);
 });
 
 test("when the process cannot be seen, Herdr's fields give the agent's own folder and arguments", async () => {
@@ -113,12 +115,38 @@ test("a terminal reads only what is visible, and types only through send_input",
 
   await terminal.paste("/review ");
   await terminal.press("esc");
-  expect(double.requests.splice(0).map(({ method, params }) => [method, params])).toEqual([
+  const writes = double.requests.splice(0).filter(({ method }) => method.startsWith("pane.send"));
+  expect(writes.map(({ method, params }) => [method, params])).toEqual([
     ["pane.send_input", { pane_id: "w1:p1", text: "/review " }],
     ["pane.send_input", { pane_id: "w1:p1", keys: ["esc"] }],
   ]);
   expect(await terminal.read()).toEqual({ ansi: pane.screen, title: "Ready" });
   expect(double.requests.find(({ method }) => method === "pane.read").params.source).toBe("visible");
+});
+
+test("a pane that the desk has scrolled back is read at its live screen, and left as it is", async () => {
+  const { panes, double } = await withHerdr();
+  const pane = double.addPane({ agent: "claude", screen: "live" });
+  const { terminal } = await panes.find(pane.id, "run");
+  for (const scrolledTo of ["old", "older", undefined]) {
+    pane.scrolledTo = scrolledTo;
+    expect((await terminal.read()).ansi).toBe("live");
+  }
+  expect(pane.inputs).toEqual([]);
+});
+
+test("a read that Herdr sleeps on is asked again, and a write never is", async () => {
+  const { panes, double } = await withHerdr({ penalty: false });
+  const pane = double.addPane({ agent: "claude", screen: "live" });
+  const { terminal } = await panes.find(pane.id, "run");
+  const received = [];
+  double.penalty = ({ method }) => received.push(method);
+
+  await terminal.read();
+  await terminal.press("enter");
+
+  expect(received.filter((method) => method === "pane.read").length).toBeGreaterThan(1);
+  expect(pane.inputs).toEqual([{ keys: ["enter"] }]);
 });
 
 test.each([

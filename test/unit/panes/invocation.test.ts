@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modeOf, placeOf, recognise } from "../../../agent/panes/invocation.ts";
+import { isWrapper, modeOf, placeOf, recognise } from "../../../agent/panes/invocation.ts";
 
 function invocationOf(line, executable = undefined) {
   const argv = line.split(" ").map((word) => word.replaceAll("␣", " "));
@@ -17,6 +17,13 @@ test.each([
   ["node --max-old-space-size=8000 /n/.bin/gemini -y", undefined, "gemini", ["-y"]],
   ["node --require /x/claude /n/gemini-cli/bundle/gemini.js", undefined, "gemini", []],
   ["bun /n/pi-coding-agent/dist/bundle/cli.js -ns", undefined, "pi", ["-ns"]],
+  ["/nix/store/a-claude-code/bin/.claude-unwrapped -c", undefined, "claude", ["-c"]],
+  ["cc", "/nix/store/a/bin/.claude-wrapped_", "claude", []],
+  ["node /nix/store/a/bin/..claude-wrapped-wrapped", undefined, "claude", []],
+  ["codex-raw resume", undefined, "codex", ["resume"]],
+  [".opencode-wrapped", undefined, "opencode", []],
+  ["node /nix/store/a/bin/.gemini-wrapped", undefined, "gemini", []],
+  ["/nix/store/a/bin/.pi-wrapped", undefined, "pi", []],
   ["pi", "/usr/bin/node", "pi", undefined],
   ["pi TERM=xterm", "/usr/bin/node", "pi", undefined],
 ])("recognises %s", (line, executable, kind, args) => {
@@ -37,11 +44,28 @@ test.each([
   "node /x/other/dist/cli.js",
   "claude-monitor",
   "codex-linux-sandbox",
+  ".claude-monitor-wrapped",
+  "/x/claude-raw/viewer",
+  "bash /nix/store/a/bin/.claude-wrapped",
   "pip",
   "pi-rpc",
   "/x/python/versions/3.12.1",
 ])("does not take %s for an agent", (line) => {
   expect(invocationOf(line)).toBeUndefined();
+});
+
+test.each([
+  ["script -q /dev/null claude", true],
+  ["/usr/bin/ttyrec", true],
+  ["python3 /usr/bin/asciinema rec", true],
+  ["python3.12 /nix/store/a/bin/.asciinema-wrapped rec", true],
+  ["python3 -c import␣pty;␣pty.spawn('claude')", true],
+  ["python3 -m pty", true],
+  ["python3 editor.py script", false],
+  ["vim script", false],
+  ["screen claude", false],
+])("whether %s is a wrapper is %s", (line, expected) => {
+  expect(isWrapper({ argv: line.split(" ").map((word) => word.replaceAll("␣", " ")) })).toBe(expected);
 });
 
 test.each([

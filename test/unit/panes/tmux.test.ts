@@ -38,6 +38,15 @@ test("the list has each agent pane once, whatever $TMUX says", async () => {
   ]);
 });
 
+test("labels and titles are spelt as they were given, without tmux's escapes", async () => {
+  const { panes, tmux, agent } = desk();
+  const name = String.raw`a\b $HOME \$x \\ $`;
+  const { id, target } = await agent("claude", { variables: { SHOW: `\x1b]2;${name}\x07` } });
+  tmux().run(["rename-session", "-t", target, name, ";", "rename-window", "-t", target, name]);
+  expect(await panes.list()).toMatchObject([{ label: `${name}:${name}` }]);
+  expect((await panes.find(id, "list")).screen.title).toBe(name);
+});
+
 test("a socket folder that others can write to is not used", async () => {
   const { root, agent, ids } = desk();
   await agent();
