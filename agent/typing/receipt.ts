@@ -72,6 +72,11 @@ export async function awaitReceipt(
   }
 }
 
+export async function isRefusedSince(terminal: GuardedTerminal, time: number): Promise<boolean> {
+  const { messages } = await newsSince(terminal.pane, (await terminal.latest()).screen, time, RECENT_MESSAGES);
+  return messages.some(({ isRefusal }) => isRefusal);
+}
+
 /** A busy agent may be recording something that was queued earlier, so only a match will do. */
 function isOwn(message: RecordedMessage, typed: Submission, wasBusy: boolean): boolean {
   if (message.role !== "user") return false;

@@ -8,7 +8,7 @@ import { vetted } from "../kinds/hazards.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
 import { recordedState, recordOf } from "../panes/status.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
-import { awaitReceipt, type Taken } from "./receipt.ts";
+import { awaitReceipt, isRefusedSince, type Taken } from "./receipt.ts";
 import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
 import { Typist } from "./typist.ts";
@@ -66,9 +66,14 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
       if (entry.isStale || !(await typist.writeName(entry))) await reloadAndWriteName(terminal, tui, typist, entry);
       await typist.writeArguments(entry, args);
     }
-    const enter = await typist.submit(mayQueue, lastObjection);
-    const { view, ...taken } = await awaitReceipt(terminal, tui, message, { ...before, ...enter });
-    return { ...(await screenReply(pane, view)), ...taken };
+    const enter = await typist.submit(mayQueue, lastObjection, (time) => isRefusedSince(terminal, time));
+    try {
+      const { view, ...taken } = await awaitReceipt(terminal, tui, message, { ...before, ...enter });
+      return { ...(await screenReply(pane, view)), ...taken };
+    } catch (error) {
+      if (error instanceof ApiError && error.code === "refused_by_agent") await typist.removeReturned();
+      throw error;
+    }
   }
 
   return {

@@ -9,6 +9,7 @@ import type { Guard, GuardedTerminal } from "./terminal.ts";
 
 /** How long an agent on a loaded machine may take to show what it was sent. */
 const ECHO_MS = 10_000;
+const REFUSAL_MS = 1_000;
 const RECOGNITION_MS = 5_000;
 /** For backspaces to be sent, and again for them to show. */
 const ERASE_MS = 4_000;
@@ -20,6 +21,7 @@ export class Typist {
   readonly #tui: Tui;
   readonly #deadline: number;
   #pastes: string[] = [];
+  #submitted: string[] = [];
   /** The spaces in front of our text, at the last look. */
   #indent = 0;
 
@@ -64,6 +66,7 @@ export class Typist {
   async submit(
     mayQueue: boolean,
     objection?: () => Promise<ApiError | undefined>,
+    isRefusedSince?: (time: number) => Promise<boolean>,
   ): Promise<{ time: number; composer: Composer }> {
     if (this.#tui.enterDelayMs) await pause(this.#tui.enterDelayMs);
     const lastWord = lastWordOf(this.#pastes.join("")).replace(/^\//, "");
@@ -84,8 +87,10 @@ export class Typist {
       time = Date.now();
     } while (!(await this.#terminal.press(this.#terminal.keys.submit, isReady)));
 
-    const { reading } = await this.#terminal.watch(ECHO_MS, (view) => !this.#isUnsent(view.reading));
-    if (this.#isUnsent(reading)) {
+    const leaves = async (limitMs: number): Promise<boolean> =>
+      !this.#isUnsent((await this.#terminal.watch(limitMs, (view) => !this.#isUnsent(view.reading))).reading);
+    // Text that is turned down and put back at once looks as if it had never left.
+    if (!((await leaves(REFUSAL_MS)) || (await isRefusedSince?.(time)) || (await leaves(ECHO_MS - REFUSAL_MS)))) {
       // An agent that was only stuck takes the Enter before the backspaces, so an empty composer proves nothing.
       await this.#erase();
       throw new ApiError(
@@ -93,8 +98,14 @@ export class Typist {
         "The agent did not take the text on Enter, but may yet run it. Look at its screen.",
       );
     }
-    this.#pastes = [];
+    [this.#submitted, this.#pastes] = [this.#pastes, []];
     return { time, composer };
+  }
+
+  /** An agent that turns text down may put it back in the composer, where it would block the next. */
+  async removeReturned(): Promise<void> {
+    this.#pastes = this.#submitted;
+    if (this.#isOurs((await this.#terminal.settled()).reading)) await this.#erase();
   }
 
   async #write(text: string): Promise<void> {

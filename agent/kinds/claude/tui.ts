@@ -13,7 +13,8 @@ const DIALOG_HINT = /\b(esc|enter|space|tab) (to|or) |^ *❯ /im;
 
 export const tui: Tui = {
   read,
-  rulesFor: () => ({ confirmsName: true }),
+  // A menu is recorded when it closes, if at all, and a compaction when it is over.
+  rulesFor: ({ name, interactive }) => ({ confirmsName: true, isRecorded: !interactive && name !== "compact" }),
   hazardIn: (submission) =>
     submission.type === "command" ? substitutionHazard(submission.entry, submission.args) : undefined,
   foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
 import { tempFolder } from "../../support/files.ts";
 import { MOCK_REPLY } from "../../support/mock-model-protocols.ts";
@@ -58,7 +59,11 @@ function seatOf(agent, relay) {
     summary: async () => (await relay.get("/panes")).body.panes.find(({ pane }) => pane === agent.pane.id),
     run: (command, more = {}) => relay.post(`${session}/command`, { command, ...more }),
     prompt: (text, more = {}) => relay.post(`${session}/prompt`, { text, ...more }),
-    press: async (key) => relay.post(`${session}/keys`, { key, revision: (await get("/screen")).revision }),
+    async press(key) {
+      // Claude Code ignores keys for a moment after a dialog opens, and nothing shows when that is over.
+      await pause(400);
+      return relay.post(`${session}/keys`, { key, revision: (await get("/screen")).revision });
+    },
     until: (status) =>
       vi.waitFor(async () => {
         const shown = await get("/screen");
