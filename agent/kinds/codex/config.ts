@@ -41,12 +41,17 @@ export interface Config {
   layers: Layer[];
 }
 
+export function codexHomeOf(launch: Launch): string {
+  const { cwd, env } = launch;
+  return env.CODEX_HOME ? realPath(resolve(cwd, env.CODEX_HOME)) : join(homeOf(launch), ".codex");
+}
+
 /** Undefined if a layer is broken, because Codex then loads no skill at all. */
 export function readConfig(scan: Scan, launch: Launch): Config | undefined {
   const args = withValuesSplitOff(launch.args);
   const cwd = realPath(resolve(launch.cwd, optionValues(args, "--cd", "-C").at(-1) ?? "."));
   const home = homeOf(launch);
-  const codexHome = launch.env.CODEX_HOME ? realPath(resolve(launch.cwd, launch.env.CODEX_HOME)) : join(home, ".codex");
+  const codexHome = codexHomeOf(launch);
 
   let broken: string | undefined;
   const read = (folder: string, name = "config.toml"): Layer => {

@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
 const program: Program = {
@@ -15,4 +16,4 @@ const program: Program = {
   folderOption: { long: "--cd", short: "-C" },
 };
 
-export const codex: Kind = { name: "codex", title: "Codex", program, variables, builtins, discover, tui };
+export const codex: Kind = { name: "codex", title: "Codex", program, variables, builtins, discover, tui, record };

@@ -10,7 +10,12 @@ import { type Entry, isBuiltin } from "../entry.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
 
 const MARGIN = 2;
-const TIMER = /^[•◦] .*\(\d[\dhms ]* • esc to interrupt\)/m;
+/** It has no bullet when animations are off. */
+const TIMER = /^(?:[•◦] |[^\s›]).*\(\d[\dhms ]* • esc to interrupt\)/m;
+/** In the footer, while an answer streams and there is no timer. */
+const INTERRUPT_HINT = /^ {2}(?:.* · )?esc to interrupt(?: {2}|$)/m;
+const QUEUE = /^(?:• )?(?:Messages to be submitted|Queued follow-up).*(?:\n {2}.*)*/gm;
+const REFUSAL = /^[■•] ((?:'\/[\w-]+' is (?:disabled|unavailable)|Unrecognized command).*(?:\n {0,2}[^\s›•■─].*)*)/gm;
 /** Under the popup for a skill or a file. */
 const INSERT_HINT = /^ {2}enter(\/tab)? insert/;
 /** In the footer, while the composer stays in sight and the keys go elsewhere. */
@@ -33,7 +38,10 @@ export const tui: Tui = {
 };
 
 function rulesFor(entry: Entry): TypingRules {
-  if (isBuiltin(entry)) return { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint };
+  if (isBuiltin(entry)) {
+    const isRecorded = entry.name === "review" || entry.name === "init";
+    return { confirmsName: true, runsFromPopup: true, refusesArguments: !entry.argument_hint, isRecorded };
+  }
   // A plugin's skills have titles that the listing does not know, so the popup is relied on only where it must be.
   return { confirmsName: entry.needs_reload === true };
 }
@@ -67,8 +75,12 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
     box.filter((row, index) => !isPadding(row, index)),
     MARGIN,
   );
-  const busy = /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3)));
-  return { state: "composer", lines, busy, popup: popupIn(above) };
+  const busy =
+    /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3))) || INTERRUPT_HINT.test(textOf(below));
+  const transcript = textOf(above);
+  const queued = transcript.match(QUEUE)?.join("\n");
+  const refusals = Array.from(transcript.matchAll(REFUSAL), ([, text = ""]) => text.replace(/\s+/g, " "));
+  return { state: "composer", lines, busy, popup: popupIn(above), queued, refusals };
 }
 
 /** The same mark is faint in the transcript, and part of a bold bar in a list. */
