@@ -51,10 +51,10 @@ const openai = {
     tool: "exec_command",
     input: { cmd, sandbox_permissions: "require_escalated", justification: "May I run this?" },
   }),
-  stream(_body, { text, tool, input, thinking }) {
+  stream(_body, { text, tool, namespace, input, thinking }) {
     const id = newId("resp");
     const item = tool
-      ? { type: "function_call", call_id: newId("call"), name: tool, arguments: JSON.stringify(input) }
+      ? { type: "function_call", call_id: newId("call"), name: tool, namespace, arguments: JSON.stringify(input) }
       : { type: "message", id: newId("msg"), role: "assistant", content: [{ type: "output_text", text }] };
     const thought = { type: "reasoning", id: newId("rs"), summary: [{ type: "summary_text", text: thinking }] };
     const output_index = thinking ? 1 : 0;

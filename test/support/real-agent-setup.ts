@@ -39,8 +39,10 @@ export const SETUPS = {
       }),
     },
     variables: { MOCK_KEY: KEY },
-    // The daemon would outlive the pane.
-    args: ["--no-daemon"],
+    args: [],
+    daemonFiles: ["daemon-updater.pid", "daemon.pid"].map(
+      (name) => `${env.CODEX_HOME ?? `${env.HOME}/.codex`}/app-server-daemon/${name}`,
+    ),
     prompt: /Ask Codex to do anything[\s\S]*mock/,
   }),
 

@@ -1,6 +1,6 @@
 // A real coding agent, from its npm package, in a pane and talking to the mock model.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -76,7 +76,12 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
   /** The pids of the agent and whatever it started, parents first. */
   const pids = () => descendants(pane.pid);
 
-  onEnd(() => killAll([...pids(), pane.pid]));
+  // A daemon outlives the agent that started it, and serves later ones too.
+  const earlierDaemons = daemonsOf(setup, root);
+  onEnd(() => {
+    const daemons = daemonsOf(setup, root).filter((pid) => !earlierDaemons.includes(pid));
+    return killAll([...pids(), pane.pid, ...daemons.flatMap((pid) => [pid, ...descendants(pid)])]);
+  });
   await launch();
   return { kind, project, pane, tmux, model, waitFor, launch, pids };
 }
@@ -107,6 +112,15 @@ function livingProcesses() {
     .map((row) => row.trim().split(/\s+/))
     .filter(([, , state]) => !state.startsWith("Z"))
     .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+}
+
+/** The pids in the agent's own files, if they still belong to programs under `root`. */
+function daemonsOf({ daemonFiles = [] }, root) {
+  const programOf = (pid) => spawnSync("ps", ["-ww", "-o", "args=", "-p", pid], { encoding: "utf8" }).stdout;
+  return daemonFiles
+    .flatMap((path) => (existsSync(path) && /"pid":(\d+)/.exec(readFileSync(path, "utf8"))?.[1]) || [])
+    .filter((pid) => programOf(pid).includes(root))
+    .map(Number);
 }
 
 function descendants(ancestor, processes = livingProcesses()) {

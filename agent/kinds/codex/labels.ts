@@ -66,9 +66,18 @@ export class Labels {
     return this.#footerItems().includes(oneSpaced(name));
   }
 
+  /** Its role may follow in brackets. */
+  footerShowsSubagent(nickname: string | undefined): boolean {
+    return this.#footerItems().some((item) => item.replace(/ \[.*\]$/, "") === nickname);
+  }
+
   /** Nothing has been said since the banner. */
   get isBlank(): boolean {
     return this.transcript.startsWith(BANNER) && !/^(›|>>|• You ran) /m.test(this.transcript);
+  }
+
+  get isScrolled(): boolean {
+    return this.transcript.includes("↓ Back to bottom");
   }
 
   folderInFooter(): string | undefined {

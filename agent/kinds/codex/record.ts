@@ -16,13 +16,15 @@ const FORKED = /^• (Fork created|Working directory changed|Thread forked)/m;
 const ALIKE = "Several Codex conversations fit this pane's title and screen. Give this one a name with /rename.";
 const UNKNOWN =
   'Neither the title nor the screen tells which Codex conversation this is. Add "thread-id" to tui.terminal_title.';
+const SUBAGENT = "The pane shows a subagent, which would get the text. Go back to Main with /subagents at the desk.";
 const REMOTE = "This Codex is connected to a remote server, which keeps the conversation.";
 const OLD_FORMAT = "This conversation is in an older Codex's format. `codex migrate-rollouts` converts it.";
 
-/** Neither, in a pane where nothing has been said. */
+/** No thread and no doubt, in a pane where nothing has been said. */
 interface Choice {
   thread?: Thread;
   doubt?: string;
+  isSubagent?: boolean;
 }
 
 export const record: RecordReader = { open, movesFolder: true };
@@ -32,13 +34,14 @@ function open(agent: RunningAgent): AgentRecord {
   const version = (): string | undefined => versionOf(agent);
   if (optionValues(agent.launch.args, "--remote").length > 0) return { doubt: REMOTE, status: labels.status, version };
 
-  const { thread, doubt } = choose(agent, labels);
+  const { thread, doubt, isSubagent } = choose(agent, labels);
   const transcript = thread?.transcript();
   const known = {
     // Without animations the title has no spinner.
     status: labels.status ?? (transcript && (transcript.isWorking() ? "working" : "idle")),
     // The record hears of a folder only with the next turn.
     cwd: labels.folderInFooter() ?? transcript?.folder() ?? labels.folderInTranscript(),
+    obstacle: isSubagent || (thread && nicknameOf(thread)) ? SUBAGENT : undefined,
     version,
   };
   if (transcript?.header.id && transcript.header.history_mode !== "paginated") return { ...known, doubt: OLD_FORMAT };
@@ -54,10 +57,12 @@ function choose(agent: RunningAgent, labels: Labels): Choice {
   const named = threads.filter(({ name }) => name && shows(name));
   if (named.length > 0) return amongNamesakes(named, agent, labels);
 
-  // A review or a shell command starts a conversation without naming it.
-  const possible = threads.filter(
-    (thread) => isOpenedSince(thread, agent.launch.startedAt) && !(labels.titleTellsName && thread.name),
-  );
+  // A subagent has no name, and nor has a conversation that began with a shell command.
+  const unnamed = threads.filter(({ name }) => !(labels.titleTellsName && name));
+  const subagents = unnamed.filter((thread) => labels.footerShowsSubagent(nicknameOf(thread)));
+  if (subagents.length > 0) return { ...amongNamesakes(subagents, agent, labels), isSubagent: true };
+
+  const possible = unnamed.filter((thread) => nicknameOf(thread) || isOpenedSince(thread, agent.launch.startedAt));
   const thread = labels.isBlank ? undefined : shownOnScreen(possible.map(asShown), labels.transcript);
   if (thread) return { thread: possible.find(({ id }) => id === thread.id) };
   const isNew = labels.isBlank || labels.hasEmptyTitle || !possible.some((other) => other.transcript());
@@ -77,7 +82,7 @@ function amongNamesakes(named: Thread[], agent: RunningAgent, labels: Labels): C
   prefer(({ id }) => id === shown?.id);
   prefer((thread) => realPath(thread.transcript()?.folder() ?? "") === labels.folderInFooter());
   prefer((thread) => labels.status !== undefined && thread.transcript()?.isWorking() === true);
-  prefer((thread) => endsOnScreen(thread, labels.transcript));
+  if (!labels.isScrolled) prefer((thread) => endsOnScreen(thread, labels.transcript));
   if (left.length === 1) return { thread: left[0] };
 
   // Until one of them goes on, a fork and its parent have the very same messages.
@@ -87,6 +92,10 @@ function amongNamesakes(named: Thread[], agent: RunningAgent, labels: Labels): C
   }
   const reported = left.find(({ id }) => id === agent.reportedSession);
   return reported ? { thread: reported } : { doubt: ALIKE };
+}
+
+function nicknameOf(thread: Thread): string | undefined {
+  return asString(thread.transcript()?.header.agent_nickname);
 }
 
 /** With its messages as the screen words them. */

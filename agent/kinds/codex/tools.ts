@@ -36,7 +36,7 @@ export function toolOfCall(call: Fields, line: Line, context: CallContext): Tool
   const called: Tool = { role: "tool", name, text: patched || summaryOf(args), input, output };
 
   const told = item && toolOfItem(item, context.isWhole);
-  if (told) return { ...called, state: told.state, input: told.input ?? input, output: told.output || output };
+  if (told) return { ...called, state: told.state, input: told.input || input, output: told.output || output };
   const preamble = output?.slice(0, GLANCE_BYTES).split(/^Output:$/m, 1)[0];
   if (isOpen) return { ...called, state: "running" };
   if (preamble === undefined) return { ...called, state: "failed" };

@@ -15,7 +15,8 @@ const TIMER = /^(?:[•◦] |[^\s›]).*\(\d[\dhms ]* • esc to interrupt\)/m;
 /** In the footer, while an answer streams and there is no timer. */
 const INTERRUPT_HINT = /^ {2}(?:.* · )?esc to interrupt(?: {2}|$)/m;
 const QUEUE = /^(?:• )?(?:Messages to be submitted|Queued follow-up).*(?:\n {2}.*)*/gm;
-const REFUSAL = /^[■•] ((?:'\/[\w-]+' is (?:disabled|unavailable)|Unrecognized command).*(?:\n {0,2}[^\s›•■─].*)*)/gm;
+const REFUSAL =
+  /^[■•] ((?:'\/[\w-]+' is (?:disabled|unavailable)|Unrecognized command|Cannot access directory).*(?:\n {0,2}[^\s›•■─].*)*)/gm;
 /** Under the popup for a skill or a file. */
 const INSERT_HINT = /^ {2}enter(\/tab)? insert/;
 /** In the footer, while the composer stays in sight and the keys go elsewhere. */

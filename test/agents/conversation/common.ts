@@ -9,8 +9,11 @@ const LONG_ANSWER = Array.from(
 ).join("\n");
 const brief = ({ messages }) => messages.map(({ role, text }) => `${role}: ${text}`);
 
-/** `asks`: the agent wants approval for a shell command. The tests follow on from one another. */
-export function conversationTests(office, { asks = true } = {}) {
+/**
+ * `asks`: the agent wants approval for a shell command. `steers`: a prompt cuts a streaming reply short, so it is
+ * queued only for a moment. The tests follow on from one another.
+ */
+export function conversationTests(office, { asks = true, steers = false } = {}) {
   test("a new pane has no messages, and tells its version", async () => {
     expect(await office.first.page()).toEqual({ conversation: expect.any(String), status: "idle", messages: [] });
     expect((await office.first.summary()).version).toMatch(/^\d+\.\d+\.\d+/);
@@ -78,7 +81,7 @@ export function conversationTests(office, { asks = true } = {}) {
       await first.until("working");
       expect([(await first.summary()).status, (await first.page()).status]).toEqual(["working", "working"]);
       expect((await first.run("clear")).body.error).toBe("agent_busy");
-      expect((await first.prompt("And then this")).body).toMatchObject({ receipt: "queued" });
+      expect((await first.prompt("And then this")).body.receipt).toMatch(steers ? /queued|recorded/ : "queued");
     } finally {
       rest.resolve();
     }
