@@ -171,7 +171,7 @@ describe("codex with its daemon", () => {
   test("after /cd the new folder's skills are listed and run", async () => {
     const { second, computer } = office;
     const names = async () =>
-      (await office.relay.get(`/commands?pane=${second.pane.id}`)).body.commands.map(({ name }) => name);
+      (await office.relay.get(`/commands?pane=${second.pane.id}&surface=runner`)).body.commands.map(({ name }) => name);
     const missing = await second.run("cd", { arguments: "nowhere" });
     expect([missing.status, missing.body.error]).toEqual([409, "refused_by_agent"]);
     expect(missing.body.detail).toContain("Cannot access directory");
