@@ -37,8 +37,8 @@ function open(agent: RunningAgent): AgentRecord {
   const { thread, doubt, isSubagent } = choose(agent, labels);
   const transcript = thread?.transcript();
   const known = {
-    // Without animations the title has no spinner.
-    status: labels.status ?? (transcript && (transcript.isWorking() ? "working" : "idle")),
+    // Without animations the title has no spinner. Between turns only the screen knows what the pane is doing.
+    status: labels.status ?? (transcript?.isWorking() ? "working" : undefined),
     // The record hears of a folder only with the next turn.
     cwd: labels.folderInFooter() ?? transcript?.folder() ?? labels.folderInTranscript(),
     obstacle: isSubagent || (thread && nicknameOf(thread)) ? SUBAGENT : undefined,

@@ -73,7 +73,7 @@ describe("which conversation", () => {
     own.exchange("Own", "An answer of its own");
     configure("terminal_title = []");
     const title = "⠙ Stale | project";
-    expect(open("Own", { title })).toMatchObject({ conversation: { id: own.id }, status: "idle" });
+    expect(open("Own", { title })).toMatchObject({ conversation: { id: own.id }, status: undefined });
     const rows = ["› Own", "• An answer of its own"];
     expect(open(undefined, { title, rows }).conversation.id).toBe(own.id);
     expect(open(undefined, { title, rows: [...rows, BANNER] })).toMatchObject({
@@ -132,7 +132,7 @@ describe("messages", () => {
     writeFiles(home, { ".codex/app-server-daemon/daemon.pid": "{}" });
     const later = new Date(Date.now() + 1_000);
     utimesSync(join(home, ".codex/app-server-daemon/daemon.pid"), later, later);
-    expect([open("Crash").status, all("Crash").at(-1).state]).toEqual(["idle", "failed"]);
+    expect([open("Crash").status, all("Crash").at(-1).state]).toEqual([undefined, "failed"]);
   });
 
   test("odd lines cost only themselves", () => {
