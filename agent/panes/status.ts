@@ -27,7 +27,8 @@ interface Extras {
 export function statusOf({ reported }: Pane, { status: recorded }: RecordedState, reading: Reading): PaneStatus {
   // No record knows of every menu.
   if (reading.state === "dialog") return "blocked";
-  const status = recorded === "background" ? "working" : (recorded ?? shownStatus(reading));
+  const isElsewhere = recorded === "idle" && reading.state !== "composer";
+  const status = recorded === "background" ? "working" : ((isElsewhere ? undefined : recorded) ?? shownStatus(reading));
   if (status === "unknown" || (status === "idle" && reported?.status === "done")) return reported?.status ?? status;
   return status;
 }

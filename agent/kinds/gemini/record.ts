@@ -52,12 +52,14 @@ function settle(guesses: Guess[], { screen, reportedSession = "" }: RunningAgent
   const transcript = withoutComposer(screen);
   const likely = distinct(guesses.filter(({ isLikely }) => isLikely));
   const only = likely.length === 1 ? { session: likely[0] } : undefined;
+  // Herdr's report can be stale, so it only chooses among those that the times allow.
+  const reported = guesses.find(({ session }) => session && isNamed(session, reportedSession));
 
   if (BANNER.test(transcript) && !MESSAGE.test(transcript)) {
     if (only && !hasBegun(only.session)) return only;
     // Either Ctrl-L has wiped the screen, or this is a new pane, whose own transcript that neighbour has deleted.
     const mayBeWiped = guesses.some(({ isImmediate }) => isImmediate) && likely.every(hasBegun) && likely.length > 0;
-    return mayBeWiped ? { doubt: UNSURE } : {};
+    return mayBeWiped ? (reported ?? { doubt: UNSURE }) : {};
   }
 
   const sessions = distinct(guesses);
@@ -65,10 +67,6 @@ function settle(guesses: Guess[], { screen, reportedSession = "" }: RunningAgent
   if (sessions.length === 1 && only) return only;
   const candidates = sessions.flatMap((session) => (session ? { ...conversationOf(session), session } : []));
   const shown = shownOnScreen(candidates, transcript);
-  // Herdr's report can be stale, so it only chooses among those that the times allow.
-  const reported = candidates.find(
-    ({ id, session }) => session.shortId === shortIdOf(reportedSession) || id === basename(reportedSession),
-  );
   return shown ?? only ?? reported ?? (sessions.some(hasBegun) ? { doubt: UNSURE } : {});
 }
 
@@ -76,6 +74,10 @@ function settle(guesses: Guess[], { screen, reportedSession = "" }: RunningAgent
 function withoutComposer(screen: string): string {
   const at = [...screen.matchAll(COMPOSER)].at(-1)?.index;
   return at === undefined || NO_FOOTER.test(screen.slice(at)) ? screen : screen.slice(0, at);
+}
+
+function isNamed({ shortId, path }: Session, idOrPath: string): boolean {
+  return shortId === shortIdOf(idOrPath) || basename(path) === basename(idOrPath);
 }
 
 function distinct(guesses: Guess[]): (Session | undefined)[] {

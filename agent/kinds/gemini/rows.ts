@@ -17,6 +17,7 @@ const INJECTED = [
   "- **Workspace Directories:**",
   "Here is the user's editor context",
   "Here is a summary of changes in the user's editor context",
+  "Background execution update:",
   "System: Potential loop detected.",
   "User has manually exited Plan Mode.",
 ];

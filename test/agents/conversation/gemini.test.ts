@@ -41,6 +41,19 @@ test("an edit is a diff, and a call that is turned down stays as refused", async
   await first.until("idle");
 });
 
+test("a subagent is one call, whose own turns stay out", async () => {
+  const { first } = office;
+  first.model.reply({ tool: "invoke_agent", input: { agent_name: "cli_help", prompt: "What is a skill?" } });
+  first.model.reply({ tool: "complete_task", input: { report: { answer: "A folder", sources: [] } } });
+  await first.say("Ask for help");
+  expect(await last(first, 4)).toEqual([
+    "notice: Request cancelled.",
+    "user: Ask for help",
+    "done: cli_help",
+    expect.stringContaining(MOCK_REPLY),
+  ]);
+});
+
 test("a skill shows as it was typed, a built-in's output is a notice, and a shell command is a call", async () => {
   const { first } = office;
   expect((await first.run("tidy", { arguments: "the desk", wait: true })).body.receipt).toBe("recorded");

@@ -125,6 +125,13 @@ describe("the pane's conversation", () => {
     expect(await found()).toBe("doubt");
   });
 
+  test("is not denied when Ctrl-L has wiped the screen", async () => {
+    const { talk, found } = setUp();
+    const own = talk(START + 2_000, "a matter");
+    expect(await found({ shows: BANNER })).toBe("doubt");
+    expect(await found({ shows: BANNER, reportedSession: own.id })).toBe(idOf(own));
+  });
+
   test("is in doubt while the log of what was typed is half written", async () => {
     const { talk, log, found } = setUp();
     talk(START + 2_000, "a matter");
