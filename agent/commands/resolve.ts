@@ -6,6 +6,7 @@ import type { Launch } from "../files/launch.ts";
 import { readText } from "../files/read.ts";
 import { Scan } from "../files/scan.ts";
 import type { Entry, Runnable } from "../kinds/entry.ts";
+import { commandHazard, nameAtStartOf } from "../kinds/hazards.ts";
 import { findKind } from "../kinds/registry.ts";
 import type { Submission, Tui } from "../kinds/tui.ts";
 import type { Pane } from "../panes/pane.ts";
@@ -60,11 +61,27 @@ export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuer
       return { type: "prompt", text: await fetchPrompt(prompt, args) };
     }
     if (cutAt === undefined) throw new ApiError("command_not_found", `Command not found: ${command}`);
-    throw new ApiError(
-      "search_cut",
-      `The search for ${command} was cut short at ${cutAt}. Move the bulk out of there.`,
-    );
+    throw searchCut(command, cutAt);
   });
+}
+
+/** Throws if the prompt starts with one of the agent's commands, which would run without having been resolved. */
+export async function requireProse({ id, kind, launch }: Pane, text: string, requester: Requester): Promise<void> {
+  const name = nameAtStartOf(text);
+  if (name === undefined) return;
+  const { entry, isAmbiguous, cutAt } = await findOnDisk(
+    { queue: `commands ${id}`, requester },
+    kind,
+    launch,
+    [],
+    name,
+  );
+  if (entry || isAmbiguous) throw new ApiError("unsafe_text", commandHazard(name));
+  if (cutAt !== undefined) throw searchCut(`/${name}`, cutAt);
+}
+
+function searchCut(command: string, cutAt: string): ApiError {
+  return new ApiError("search_cut", `The search for ${command} was cut short at ${cutAt}. Move the bulk out of there.`);
 }
 
 interface Lookup {
@@ -105,6 +122,7 @@ function isStale(entry: Entry, { reloadFor, watchLagMs = Infinity }: Tui, { star
   const reload = reloadFor?.(entry);
   if (!reload || !entry.path || startedAt === undefined) return false;
   if (reload === "watcher") return newSince(startedAt)(entry.path);
-  const changedAt = lstat(realPath(entry.path))?.ctimeMs ?? 0;
+  const files = [entry.path, ...(entry.includes ?? [])];
+  const changedAt = Math.max(...files.map((file) => lstat(realPath(file))?.ctimeMs ?? 0));
   return changedAt > startedAt && Date.now() - changedAt < watchLagMs;
 }

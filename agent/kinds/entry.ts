@@ -6,6 +6,8 @@ export interface Entry extends Command {
   path?: string;
   /** The text that its arguments are filled into, where that is not simply its file. */
   template?: string;
+  /** The other files that its template is made of. */
+  includes?: string[];
   /** A workspace command's. `help` shows them, and nothing enforces them. */
   allowedTools?: string[];
 }

@@ -40,6 +40,8 @@ export interface Builtin {
   description?: string;
   argument_hint?: string;
   interactive?: boolean;
+  /** A working agent runs it at once, and its turn goes on. */
+  duringTurn?: boolean;
   /** Why it is neither listed nor ever typed. Its names still count when a file collides with them. */
   omitted?: string;
 }

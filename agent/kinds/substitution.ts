@@ -7,6 +7,9 @@ const PLACEHOLDER_IN_SHELL = /!`[^`]*\$(ARGUMENTS|\d)|```![^`]*\$(ARGUMENTS|\d)|
 const ADJOINING_BACKTICK = /\$(ARGUMENTS|\d+)[`$]/;
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _.,:/@=+~^%#-]*$/u;
 
+/** Stands for a part of a template that could not be read, and so may do the worst. */
+export const UNKNOWN_TEMPLATE = "!`$ARGUMENTS`";
+
 export function substitutionHazard({ template: body = "" }: Entry, args: string): string | undefined {
   if (SUBSTITUTION.test(args)) return "The agent would run !`…` in the arguments in a shell. Remove the !.";
   if (PLAIN_WORDS.test(args)) return undefined;

@@ -18,6 +18,8 @@ export interface TypingRules {
   refusesArguments?: boolean;
   /** Without arguments it would only list its subcommands, and stay in the composer. */
   needsArguments?: boolean;
+  /** Its arguments are submitted as a prompt of their own. */
+  promptsWithArguments?: boolean;
 }
 
 /** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
@@ -34,6 +36,9 @@ export interface KeyBindings {
   obstacle?: string;
 }
 
+/** An escape for agents that trim a prompt: an empty Braille cell, which looks like a space and is not white space. */
+export const BLANK = "\u2800";
+
 export const USUAL_KEYS: KeyBindings = { submit: "enter", newline: "ctrl+j", interrupt: ["esc"] };
 
 /** All that typing needs to know about one agent's terminal interface. */
@@ -49,15 +54,27 @@ export interface Tui {
   popupTitleOf?(entry: Entry): string | undefined;
   /** Why this agent would take the text for more than text, if it would. */
   hazardIn?(submission: Submission): string | undefined;
+  /** What must stand in front of a prompt's first character, or the agent would take it for a command or for the shell. */
+  escapes: { "/": string; "!": string };
+  /** Only a ! that is entered in the first column starts shell mode, so its escape can be taken out again. */
+  shellNeedsKeystroke?: boolean;
+  /** The text less the characters that the agent would remove, and then want a second Enter for. */
+  withoutRejected?(text: string): string;
   /** Matches what the composer shows in place of a long paste. White space has been removed. */
   foldMarker: RegExp;
   /** A paste of this length is folded, and its trailing spaces are dropped on submission. */
   foldLength?: number;
+  /** Matches its offer to spell out a paste that is repeated. Folded, it reaches the model as someone else's words. */
+  unfoldOffer?: RegExp;
+  /** A folded paste is trimmed, and lands in the wrong place if an emoji or a tab comes before it. */
+  garblesFolds?: boolean;
+  /** Matches a paste that it may take for a file to attach. */
+  attaches?: RegExp;
   /** Where a paste must be cut in two to stay text. */
   cutPastesAt?: RegExp;
   /** Enter is taken for a newline if it comes sooner than this after a paste. */
   enterDelayMs?: number;
-  /** Whether a busy agent queues a file's command. All queue prompts, and none queues every built-in. */
+  /** Whether a busy agent queues a file's command. All queue prompts. */
   queuesCommands: boolean;
   /** What makes it read the entry's file. Undefined if nothing short of a restart does. */
   reloadFor?(entry: Entry): Reload | undefined;

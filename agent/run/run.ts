@@ -1,7 +1,7 @@
 // A whole run, for commands, prompts, keys and answers alike.
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import type { CommandRequest } from "../../shared/running.ts";
-import { type Resolved, resolveCommand } from "../commands/resolve.ts";
+import { type Resolved, requireProse, resolveCommand } from "../commands/resolve.ts";
 import { type Sent, waitForAnswer } from "../conversation/answer.ts";
 import type { Pane } from "../panes/pane.ts";
 import { GuardedTerminal } from "../typing/terminal.ts";
@@ -28,6 +28,7 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
       const pane = await lockPane(current, found);
       const what = request.type === "command" ? await resolve(current, pane, request) : request;
       const model = "model" in what ? what.model : undefined;
+      if (what.type === "prompt") await requireProse(pane, what.text, caller);
 
       if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {

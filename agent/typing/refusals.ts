@@ -28,7 +28,7 @@ export function refusalFor(reading: Reading, mayQueue: boolean): ApiError | unde
       return new ApiError("screen_unrecognized", "The agent's prompt is not on the screen. Look at it, or press Esc.");
     case "composer":
       if (hasDraft(reading)) {
-        return new ApiError("draft_present", "Someone has a draft in the agent's prompt. Send or clear it first.");
+        return new ApiError("draft_present", "The agent's prompt holds a draft. Send or discard it first.");
       }
       return reading.busy && !mayQueue ? busyRefusal() : undefined;
   }

@@ -5,6 +5,7 @@ import { ApiError } from "../../shared/errors.ts";
 import type { ScreenReply } from "../../shared/screen.ts";
 import { type Entry, isBuiltin, type Runnable } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
+import type { Kind } from "../kinds/kind.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
 import { recordedState, recordOf } from "../panes/status.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
@@ -30,7 +31,7 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
   const { tui } = kind;
   const typist = new Typist(terminal, tui, Date.now() + TYPING_MS);
   const message = vetted(kind, request);
-  const mayQueue = queuesWhileBusy(tui, message);
+  const mayQueue = isTakenWhileBusy(kind, message);
 
   /** Where the screen and the record disagree, one may only be late. If they go on disagreeing, the safer one wins. */
   async function requireReady(): Promise<{ textBefore: string; wasBusy: boolean }> {
@@ -60,7 +61,7 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
     // The hub has been asked since, and the screen may have changed meanwhile.
     const before = await requireReady();
     if (message.type === "prompt") {
-      await typist.writeText(message.text);
+      await typist.writePrompt(message.text);
     } else {
       const { entry, args } = message;
       if (entry.isStale || !(await typist.writeName(entry))) await reloadAndWriteName(terminal, tui, typist, entry);
@@ -82,12 +83,15 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
       if (obstacle) throw new ApiError("pane_not_ready", obstacle);
       await requireReady();
     },
-    type,
+    type: () => type().catch(async (error) => Promise.reject(await typist.withdraw(error))),
   };
 }
 
-function queuesWhileBusy(tui: Tui, message: Submission): boolean {
-  return message.type === "prompt" || (tui.queuesCommands && !isBuiltin(message.entry) && !message.entry.isStale);
+function isTakenWhileBusy({ tui, builtins }: Kind, message: Submission): boolean {
+  if (message.type === "prompt") return true;
+  const { entry } = message;
+  if (isBuiltin(entry)) return builtins.commands.some(({ name, duringTurn }) => duringTurn && name === entry.name);
+  return tui.queuesCommands && !entry.isStale;
 }
 
 /** Types the name of a file that the agent has not read, after making it do so. */

@@ -1,9 +1,11 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { ApiError } from "../../shared/errors.ts";
+import { ApiError, messageOf } from "../../shared/errors.ts";
 import type { Entry, Runnable } from "../kinds/entry.ts";
 import type { Tui } from "../kinds/tui.ts";
-import { beginsWith, type Echo, findEcho, isLong, shownIn } from "../screen/echo.ts";
+import { beginsWith, type Echo, findEcho, hasDraft, outline, shownIn, showsOnly } from "../screen/echo.ts";
+import type { TerminalKey } from "../screen/keys.ts";
 import type { Composer, Reading } from "../screen/reading.ts";
+import { isHarmless, pastesOf } from "./pastes.ts";
 import { busyRefusal, refusalFor } from "./refusals.ts";
 import type { Guard, GuardedTerminal } from "./terminal.ts";
 
@@ -11,19 +13,25 @@ import type { Guard, GuardedTerminal } from "./terminal.ts";
 const ECHO_MS = 10_000;
 const REFUSAL_MS = 1_000;
 const RECOGNITION_MS = 5_000;
+/** The offer to unfold a paste comes with its marker, or not at all. */
+const OFFER_MS = 500;
+/** Written and removed again, where the text's own start cannot show that the agent reads. */
+const PROBE = "ok";
 /** For backspaces to be sent, and again for them to show. */
 const ERASE_MS = 4_000;
 const BACKSPACES_PER_LOOK = 20;
+/** A long text is erased in larger steps, so that it is gone in time. */
+const LOOKS_PER_ERASING = 10;
 
-/** Writes one message into an empty composer, and checks the screen after every step. */
+/** Writes one message into an empty composer, and checks the screen after every step. After any error, call `withdraw`. */
 export class Typist {
   readonly #terminal: GuardedTerminal;
   readonly #tui: Tui;
   readonly #deadline: number;
   #pastes: string[] = [];
   #submitted: string[] = [];
-  /** The spaces in front of our text, at the last look. */
-  #indent = 0;
+  /** The agent has not shown the last paste, and may be stuck with it for now. */
+  #isOwed = false;
 
   constructor(terminal: GuardedTerminal, tui: Tui, deadline: number) {
     this.#terminal = terminal;
@@ -34,32 +42,40 @@ export class Typist {
   /** False if the agent does not know the name. The composer is then empty again. */
   async writeName(entry: Runnable, patienceMs = RECOGNITION_MS): Promise<boolean> {
     const name = `${entry.trigger ?? "/"}${entry.name}`;
-    await this.#write(name);
     // A stray space shows only now, and some agents would take what follows it for prose.
-    const indent = this.#indent;
-    if (indent > 0 && (await this.#erase(indent))) await this.#write(name);
-    if (this.#indent > 0) throw await this.#giveUp(new ApiError("draft_present", "The agent's prompt holds spaces."));
+    const indent = indentOf(await this.#write(name));
+    if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(name)) === 0)) {
+      throw new ApiError("draft_present", "The agent's prompt holds spaces.");
+    }
     if (!this.#tui.rulesFor(entry).confirmsName) return true;
 
     const knows = ({ popup, recognized }: Composer): boolean =>
       recognized === entry.name || isLabelOf(popup, entry.popupTitle ?? entry.name);
     if (knows(await this.#expectOurs(patienceMs, knows))) return true;
     if (await this.#erase()) return false;
-    throw await this.#giveUp(new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`));
+    throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`);
   }
 
   /** Apart from the name, because a long paste is never taken for a command. */
   async writeArguments(entry: Entry, args: string): Promise<void> {
     if (args || !this.#tui.rulesFor(entry).runsFromPopup) await this.#paste(" ");
-    if (args) await this.writeText(args);
+    if (args) await this.#write(disarmed(args));
   }
 
-  /**
-   * A space closes the popup for `@file` or `:emoji`, and disarms a last backslash (a newline) and a lone `?` or digit
-   * (shortcuts).
-   */
-  writeText(text: string): Promise<void> {
-    return this.#write(text.length === 1 || /[@$/]|^:|\\$/.test(lastWordOf(text)) ? `${text} ` : text);
+  async writePrompt(prompt: string): Promise<void> {
+    const text = disarmed(prompt);
+    if (this.#tui.shellNeedsKeystroke && text.startsWith(" !")) {
+      await this.#paste(" !");
+      for (const key of ["left", "backspace", "right"] as const) await this.#press(key);
+      return void (await this.#write(text.slice(" !".length)));
+    }
+    // An agent that is frozen and then killed leaves its input to the shell, so it must first show that it reads.
+    const first = pastesOf(text, this.#tui).find((paste) => paste.trim()) ?? "";
+    if (!isHarmless(text) && !(isHarmless(first) && outline(first))) {
+      await this.#paste(PROBE);
+      if (!(await this.#erase())) throw new ApiError("pane_not_ready", "The agent does not take keys.");
+    }
+    await this.#write(text);
   }
 
   /** Presses Enter once, and waits for the agent to take the text. */
@@ -69,21 +85,21 @@ export class Typist {
     isRefusedSince?: (time: number) => Promise<boolean>,
   ): Promise<{ time: number; composer: Composer }> {
     if (this.#tui.enterDelayMs) await pause(this.#tui.enterDelayMs);
+    const refusal = await objection?.();
+    if (refusal) throw refusal;
     const lastWord = lastWordOf(this.#pastes.join("")).replace(/^\//, "");
     const keepsText = ({ popup }: Composer): boolean => popup === undefined || popup === lastWord;
     const isReady: Guard = ({ reading }) =>
       reading.state === "composer" && this.#isOurs(reading) && keepsText(reading) && (mayQueue || !reading.busy);
-    const refusal = await objection?.();
-    if (refusal) throw await this.#giveUp(refusal);
+    // No look is as young as a new one, and this is the key that could answer a dialog.
+    await this.#terminal.look();
     let composer: Composer;
     let time: number;
     do {
       composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
-      if (!keepsText(composer)) {
-        throw await this.#giveUp(new ApiError("pane_not_ready", "Enter would have picked from the agent's popup."));
-      }
-      if (composer.busy && !mayQueue) throw await this.#giveUp(busyRefusal());
-      await this.#requireTime();
+      if (!keepsText(composer)) throw new ApiError("pane_not_ready", "Enter would have picked from the agent's popup.");
+      if (composer.busy && !mayQueue) throw busyRefusal();
+      this.#requireTime();
       time = Date.now();
     } while (!(await this.#terminal.press(this.#terminal.keys.submit, isReady)));
 
@@ -93,6 +109,7 @@ export class Typist {
     if (!((await leaves(REFUSAL_MS)) || (await isRefusedSince?.(time)) || (await leaves(ECHO_MS - REFUSAL_MS)))) {
       // An agent that was only stuck takes the Enter before the backspaces, so an empty composer proves nothing.
       await this.#erase();
+      this.#pastes = [];
       throw new ApiError(
         "pane_not_ready",
         "The agent did not take the text on Enter, but may yet run it. Look at its screen.",
@@ -106,45 +123,71 @@ export class Typist {
   async removeReturned(): Promise<void> {
     this.#pastes = this.#submitted;
     if (this.#isOurs((await this.#terminal.settled()).reading)) await this.#erase();
+    this.#pastes = [];
   }
 
-  async #write(text: string): Promise<void> {
+  /** Takes whatever was written out of the composer again, and adds to the error whether that worked. */
+  async withdraw(error: unknown): Promise<unknown> {
+    if (this.#pastes.length === 0) return error;
+    const isErased = await this.#erase().catch(() => false);
+    const outcome = isErased && !this.#isOwed ? "The text was removed again." : "The text may still be there.";
+    const message = `${messageOf(error)} ${outcome}`;
+    return error instanceof ApiError ? new ApiError(error.code, message) : new Error(message);
+  }
+
+  async #write(text: string): Promise<Composer> {
     for (const paste of pastesOf(text, this.#tui)) await this.#paste(paste);
-  }
-
-  async #requireTime(): Promise<void> {
-    if (Date.now() <= this.#deadline) return;
-    throw await this.#giveUp(new ApiError("pane_not_ready", "The agent is answering too slowly."));
+    return this.#expectOurs(ECHO_MS);
   }
 
   async #paste(text: string): Promise<void> {
-    while (!(await this.#terminal.paste(text, ({ reading }) => this.#isOurs(reading)))) {
-      await this.#expectOurs(ECHO_MS);
-      await this.#requireTime();
-    }
+    await this.#send((guard) => this.#terminal.paste(text, guard));
     this.#pastes.push(text);
-    const { lines } = await this.#expectOurs(ECHO_MS);
-    this.#indent = lines[0]?.search(/\S/) ?? 0;
-    await this.#requireTime();
+    const isSpeltOut = (composer: Composer): boolean => this.#echoIn(composer)?.folds === 0;
+    const { unfoldOffer } = this.#tui;
+    if (isSpeltOut(await this.#expectOurs(ECHO_MS)) || !unfoldOffer) return;
+
+    const isOffered: Guard = ({ reply }) => unfoldOffer.test(reply.text);
+    if (!isOffered(await this.#terminal.watch(OFFER_MS, isOffered))) return;
+    await this.#send((guard) => this.#terminal.paste(text, guard));
+    if (!isSpeltOut(await this.#expectOurs(ECHO_MS, isSpeltOut))) throw this.#notShown();
+  }
+
+  #press(key: TerminalKey): Promise<void> {
+    return this.#send((guard) => this.#terminal.press(key, guard));
+  }
+
+  async #send(write: (guard: Guard) => Promise<boolean>): Promise<void> {
+    if (this.#pastes.length > 0) this.#requireTime();
+    while (!(await write(({ reading }) => this.#isOurs(reading)))) {
+      await this.#expectOurs(ECHO_MS);
+      this.#requireTime();
+    }
+  }
+
+  #requireTime(): void {
+    if (Date.now() > this.#deadline) throw new ApiError("pane_not_ready", "The agent is answering too slowly.");
   }
 
   /** Waits for a composer that holds our text alone and `isReady`. Throws unless it ends up with the text at least. */
   async #expectOurs(limitMs: number, isReady = (_: Composer): boolean => true): Promise<Composer> {
+    const isOver: Guard = ({ reading }) =>
+      reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized";
+    const latest = await this.#terminal.latest();
     const patienceMs = Math.min(limitMs, this.#deadline - Date.now());
-    const { reading } = await this.#terminal.watch(patienceMs, ({ reading }) =>
-      reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized",
-    );
+    const { reading } = isOver(latest) ? latest : await this.#terminal.watch(patienceMs, isOver);
     if (reading.state === "composer" && this.#isOurs(reading)) return reading;
 
-    // The paste may yet arrive, at an agent that is stuck for now, so nothing can be said to be removed.
-    if (this.#isOurs(reading, this.#pastes.slice(0, -1)) || reading.state === "unrecognized") {
-      this.#pastes.pop();
-      await this.#erase();
-      throw new ApiError("pane_not_ready", "The agent does not show what was pasted. Look at its screen.");
+    if (this.#isOurs(reading, this.#pastes.slice(0, -1)) || reading.state === "unrecognized") throw this.#notShown();
+    if (reading.state === "composer" && hasDraft(reading) && showsOnly(reading, this.#pastes)) {
+      throw new ApiError("pane_not_ready", "The agent does not show the text as it was written.");
     }
-    const refusal =
-      refusalFor(reading, true) ?? new ApiError("pane_not_ready", "The text has left the agent's prompt.");
-    throw await this.#giveUp(refusal);
+    throw refusalFor(reading, true) ?? new ApiError("pane_not_ready", "The text has left the agent's prompt.");
+  }
+
+  #notShown(): ApiError {
+    this.#isOwed = true;
+    return new ApiError("pane_not_ready", "The agent does not show what was pasted.");
   }
 
   #echoIn(reading: Reading, pastes = this.#pastes): Echo | undefined {
@@ -162,29 +205,30 @@ export class Typist {
     return this.#isOurs(reading) || (reading.state === "composer" && beginsWith(reading, stem));
   }
 
-  async #giveUp({ code, message }: ApiError): Promise<ApiError> {
-    if (!this.#terminal.hasTyped) return new ApiError(code, message);
-    const isErased = await this.#erase();
-    return new ApiError(
-      code,
-      `${message} ${isErased ? "The text was removed again." : "The text may still be there."}`,
-    );
+  /** Our text as it stands in the composer, even if the last paste is missing or the agent has drawn it oddly. */
+  #erasableIn(reading: Reading): Echo | undefined {
+    const earlier = this.#pastes.slice(0, -1);
+    const echo = this.#echoIn(reading, this.#isOurs(reading, earlier) && !this.#isOurs(reading) ? earlier : undefined);
+    if (reading.state !== "composer" || echo?.before === "" || !showsOnly(reading, this.#pastes)) return echo;
+    return { before: "", literal: this.#pastes.join("") + shownIn(reading), folds: 0 };
   }
 
   /** Backspaces over our text, if nobody has typed after or into it. Whatever stands before it is kept. */
   async #erase(indent = 0): Promise<boolean> {
-    const echo = this.#echoIn((await this.#terminal.look()).reading);
+    const echo = this.#erasableIn((await this.#terminal.look()).reading);
     if (!echo) return false;
 
     // Agents differ in how much one backspace removes. Next to a draft, too few are better than too many.
     const presses = echo.before
       ? echo.folds + Array.from(new Intl.Segmenter().segment(echo.literal)).length
       : echo.folds * 2 + echo.literal.replaceAll("\t", "    ").length + indent + 1;
-    const isErased = (now: Reading): boolean => now.state === "composer" && shownIn(now) === echo.before;
+    const perLook = Math.max(BACKSPACES_PER_LOOK, Math.ceil(presses / LOOKS_PER_ERASING));
+    const isErased = (now: Reading): boolean =>
+      now.state === "composer" && (echo.before ? outline(shownIn(now)) === echo.before : !hasDraft(now));
     const hasMore: Guard = ({ reading }) => reading.state === "composer" && !isErased(reading);
     const deadline = Date.now() + ERASE_MS;
-    for (let left = presses; left > 0; left -= BACKSPACES_PER_LOOK) {
-      const isPressed = await this.#terminal.press("backspace", hasMore, Math.min(left, BACKSPACES_PER_LOOK));
+    for (let left = presses; left > 0; left -= perLook) {
+      const isPressed = await this.#terminal.press("backspace", hasMore, Math.min(left, perLook));
       if (!isPressed || Date.now() > deadline) break;
     }
     this.#pastes = [];
@@ -192,13 +236,16 @@ export class Typist {
   }
 }
 
-function pastesOf(text: string, { cutPastesAt, foldLength = 0 }: Tui): string[] {
-  const parts = cutPastesAt ? text.split(cutPastesAt) : [text];
-  if (parts.length > 1) return parts;
-  // Folded text cannot scroll out of sight, and one backspace removes it.
-  if (isLong(text) && /\s\S/.test(text)) return [text.padEnd(foldLength)];
-  // A paste that names a file is turned into an attachment. Two halves of the name are not.
-  return text.split(/(?<=\w)(?=\w["']? ?$)/);
+/**
+ * A space closes the popup for `@file` or `:emoji`, and disarms a last backslash (a newline) and a lone `?` or digit
+ * (shortcuts).
+ */
+function disarmed(text: string): string {
+  return /^[?\d]$/.test(text) || /[@$]|^[/:]|\\$/.test(lastWordOf(text)) ? `${text} ` : text;
+}
+
+function indentOf({ lines }: Composer): number {
+  return lines[0]?.search(/\S/) ?? 0;
 }
 
 /** A popup cuts a long title short. */

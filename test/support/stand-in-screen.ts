@@ -44,11 +44,15 @@ export function standInScreen(record, width = () => 120) {
     if (text.includes("[work]")) isWorking = true;
   }
 
+  const spelt = (text) => [...text].map((character) => ({ text: character, shown: character }));
+  const isFolded = () => draft.at(-1)?.text !== draft.at(-1)?.shown;
+
   function paste(text) {
     const breaks = text.split("\n").length - 1;
     const isLong = text.length > 800 || breaks > 2;
-    if (isLong) draft.push({ text, shown: `[Pasted text #${++pastes}${breaks ? ` +${breaks} lines` : ""}]` });
-    else draft.push(...[...text].map((character) => ({ text: character, shown: character })));
+    if (isFolded() && draft.at(-1).text === text) draft.splice(-1, 1, ...spelt(text));
+    else if (isLong) draft.push({ text, shown: `[Pasted text #${++pastes}${breaks ? ` +${breaks} lines` : ""}]` });
+    else draft.push(...spelt(text));
   }
 
   /** `key` is one of slashwire's key names, or a character. */
@@ -72,7 +76,12 @@ export function standInScreen(record, width = () => 120) {
     // Claude Code colours the name of a command that it knows. This one knows them all.
     const typed = rows.join("\n  ").replace(/^\/\S+/, "\x1b[34m$&\x1b[39m");
     const footer = isWorking ? "esc to interrupt" : clearsOnEsc ? "esc again to clear" : "? for shortcuts";
-    return [rule, `❯\u00a0${typed}\x1b[7m \x1b[0m`, rule, `  ⏸ manual mode on · ${footer}`];
+    return [
+      rule,
+      `❯\u00a0${typed}\x1b[7m \x1b[0m`,
+      rule,
+      isFolded() ? "  paste again to expand" : `  ⏸ manual mode on · ${footer}`,
+    ];
   }
 
   function approval(rule) {

@@ -3,13 +3,16 @@ import { numberedOptions } from "../../screen/options.ts";
 import type { Reading, ShownQuestion } from "../../screen/reading.ts";
 import { type Row, rowOf } from "../../screen/rows.ts";
 import { substitutionHazard } from "../substitution.ts";
-import type { Tui } from "../tui.ts";
+import { BLANK, type Tui } from "../tui.ts";
 
 const MARGIN = 2;
 const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
 /** The composer's top edge, once its first row and the mark on it are out of sight. */
 const SCROLLED = /^─+ ↑ \d+ more ─/;
+/** The answer to /btw lies above the composer and has the keyboard. At most a notice comes between them. */
+const SIDE_ANSWER = /(^|\n) {2}(\S.* · )?esc to close(\n( {8}.*)?)*$/i;
 const DIALOG_HINT = /\b(esc|enter|space|tab) (to|or) |^ *❯ /im;
+const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 export const tui: Tui = {
   read,
@@ -17,6 +20,10 @@ export const tui: Tui = {
   rulesFor: ({ name, interactive }) => ({ confirmsName: true, isRecorded: !interactive && name !== "compact" }),
   hazardIn: (submission) =>
     submission.type === "command" ? substitutionHazard(submission.entry, submission.args) : undefined,
+  escapes: { "/": BLANK, "!": " " },
+  shellNeedsKeystroke: true,
+  withoutRejected,
+  unfoldOffer: /^ +paste again to expand(?![\s\S]*^─)/m,
   foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,
   // It takes each line of a paste that is a picture's path out of the text, and attaches the picture.
   cutPastesAt: /(?<=\.(?:pn|jpe?|gi|web|bm))(?=[gfp]["']?\s*(?:$| \/))/im,
@@ -27,12 +34,20 @@ export const tui: Tui = {
   newConversation: ["clear", "new", "reset"],
 };
 
+/** It allows no change of writing direction but a mark in a line that has right-to-left letters. */
+function withoutRejected(text: string): string {
+  return text
+    .replace(/[\u202a-\u202e\u2066-\u2069]/g, "")
+    .replace(/.+/g, (line) => (RIGHT_TO_LEFT.test(line) ? line : line.replace(/\p{Bidi_Control}/gu, "")));
+}
+
 function read(rows: Row[]): Reading {
   const frame = lastFrame(rows);
   const first = frame?.inside[0];
   const scrolled = SCROLLED.test(frame?.above.at(-1)?.text ?? "");
   if (!frame || !first || !(scrolled || /^[❯!](\u00a0|\s*$)/.test(first.text))) return readDialog(rows);
   if (frame.below.some(({ text }) => text.startsWith("▔"))) return readDialog(frame.below);
+  if (SIDE_ANSWER.test(textOf(frame.above.slice(0, -1)))) return { state: "dialog", rows: frame.above };
   if (first.text.startsWith("!")) return { state: "shell", rows: frame.inside };
   // During a history search the composer shows the match, and keys go to the footer.
   if (/^ *(search prompts|no matching prompt):/m.test(textOf(frame.below))) return { state: "unrecognized" };

@@ -28,6 +28,9 @@ export const tui: Tui = {
   rulesFor,
   popupTitleOf: (entry) => (isBuiltin(entry) ? undefined : displayNameOf(entry)),
   hazardIn,
+  // It looks at the first character before it trims.
+  escapes: { "/": " ", "!": " " },
+  attaches: /\.\w+["']?$/,
   foldMarker: /\[PastedContent\d+chars\](#\d+)?/,
   foldLength: 1_001,
   // Text that joins a turn under way is not searched for skills.

@@ -1,7 +1,7 @@
 import { type Frame, lastFrame, RULE, textOf } from "../../screen/frame.ts";
 import type { Reading, Screen } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
-import type { Submission, Tui } from "../tui.ts";
+import { BLANK, type Tui } from "../tui.ts";
 
 const MARGIN = 3;
 const PLACEHOLDER = /^ {2}(Type your message|Press '(i|Esc)' for)/;
@@ -9,12 +9,15 @@ const QUEUE = /^ {2}Queued \(press.*((?:\n {4}.*)+)/m;
 
 export const tui: Tui = {
   read,
-  rulesFor: ({ source, argument_hint = "[]" }) => ({
+  rulesFor: ({ source, path, argument_hint = "[]" }) => ({
     confirmsName: true,
     runsFromPopup: source === "builtin",
     needsArguments: source === "builtin" && !argument_hint.startsWith("["),
+    promptsWithArguments: path?.endsWith("SKILL.md"),
   }),
-  hazardIn,
+  escapes: { "/": BLANK, "!": " " },
+  // Any word may be a file's name.
+  attaches: /./,
   foldMarker: /\[PastedText:\d+(lines|chars)(#\d+)?\]/,
   foldLength: 501,
   // It takes an Enter within 40 ms of a paste for part of the paste, and needs a redraw after that.
@@ -23,13 +26,6 @@ export const tui: Tui = {
   reloadFor: ({ path }) => ({ name: path?.endsWith(".toml") ? "commands" : "skills", args: "reload" }),
   newConversation: ["clear", "new"],
 };
-
-/** A skill's arguments are submitted as a prompt of their own. */
-function hazardIn(submission: Submission): string | undefined {
-  if (submission.type === "prompt" || !submission.entry.path?.endsWith("SKILL.md")) return undefined;
-  if (!/^\/\s*[^\s/]+(\s|$)/.test(submission.args)) return undefined;
-  return "Gemini would run a skill's arguments as a command if they start with /. Put a word in front of them.";
-}
 
 function read(rows: Row[], { title }: Screen): Reading {
   // Without background colours the composer has rules for edges.

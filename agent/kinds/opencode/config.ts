@@ -8,7 +8,7 @@ import { parseJsonc } from "../../system/parsers.ts";
 import type { FoundEntry, Startup } from "../startup.ts";
 import { fieldFault } from "./commands.ts";
 import type { ConfigFile, Place } from "./places.ts";
-import { fill, hasReference, missingFileLine, type Referrer, withVariables } from "./references.ts";
+import { fill, hasReference, missingFileLine, type Referrer, templateOf, withVariables } from "./references.ts";
 import { wrongConfigField } from "./schemas.ts";
 import type { SkillRoot } from "./skills.ts";
 
@@ -66,7 +66,9 @@ function commandsIn(startup: Startup, config: Fields, source: Source): FoundEntr
     const name = fillCompletely(startup, key, source);
     const written = asString(definition.description);
     const description = written && fill(startup, written, source);
-    return name === undefined ? [] : [{ name, description, source: "command", scope, path }];
+    if (name === undefined) return [];
+    const template = templateOf(startup, asString(definition.template) ?? "", source);
+    return [{ name, description, source: "command", scope, path, ...template }];
   });
 }
 

@@ -1,17 +1,23 @@
-// A config's `{env:NAME}` and `{file:path}`. A listing leaves the machine, so unlike OpenCode this fills in no secret
-// and no file from outside a project, and reads a file only if the listing needs its text.
+// A config's `{env:NAME}` and `{file:path}`. A listing leaves the machine, so unlike OpenCode this puts into it no secret
+// and no file from outside a project.
 
 import { basename, relative } from "node:path";
 import { exists, realPath } from "../../files/disk.ts";
 import { homeOf } from "../../files/launch.ts";
 import { expandPath, isWithin } from "../../files/paths.ts";
-import { readUntil } from "../../files/read.ts";
+import { readText, readUntil } from "../../files/read.ts";
+import { Scan } from "../../files/scan.ts";
 import { lineAt } from "../../system/parsers.ts";
+import type { Entry } from "../entry.ts";
 import type { Startup } from "../startup.ts";
+import { UNKNOWN_TEMPLATE } from "../substitution.ts";
 import { variables } from "./places.ts";
 
 const VARIABLE = /\{env:([^{}\n]+)\}/g;
 const FILE = /\{file:([^{}\n]+)\}/g;
+/** A path may hold a variable whose value is not known here. */
+const FILE_OR_UNKNOWN_FILE = new RegExp(`${FILE.source}|\\{file:(?=[^{}\\n]*\\{env:)`, "g");
+const MAX_TEMPLATE_BYTES = 256 * 1024;
 const STRING_OR_BARE_REFERENCE = /("(?:[^"\\\n]|\\.)*"?)|\{(?:env|file):[^{}\n]+\}/g;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH(?!OR)|_CONTENT$/i;
 
@@ -58,6 +64,26 @@ export function fill(startup: Startup, text: string, referrer: Referrer): string
       // The head of a file is more than a description can show.
       return (path && mayShow(path, referrer) ? readUntil(scan, path, (head) => head.trim()) : undefined) ?? reference;
     });
+}
+
+/** A command's template with every file filled in. It is for the shell guard, and is in no listing. */
+export function templateOf(
+  startup: Startup,
+  written: string,
+  referrer: Referrer,
+): Pick<Entry, "template" | "includes"> {
+  const includes: string[] = [];
+  let room = MAX_TEMPLATE_BYTES;
+  const template = written.replace(FILE_OR_UNKNOWN_FILE, (_, target?: string) => {
+    if (target === undefined || !mayFollow(startup, referrer)) return UNKNOWN_TEMPLATE;
+    const path = pathOf(startup, target, referrer);
+    includes.push(path);
+    // Its own scan, so that a fault in a file that may not be shown is not reported either.
+    const text = readText(new Scan(), path, room);
+    room -= text?.length ?? 0;
+    return text?.trim() ?? UNKNOWN_TEMPLATE;
+  });
+  return includes.length > 0 ? { template, includes } : { template };
 }
 
 export function hasReference(text: string): boolean {

@@ -14,6 +14,10 @@ export const tui: Tui = {
   read,
   rulesFor,
   hazardIn,
+  escapes: { "/": " ", "!": "" },
+  // It attaches a picture or a PDF whose path is pasted whole.
+  cutPastesAt: /(?=[fgp]["']? ?$)(?<=^.{0,500}\.(?:avi|bm|gi|jpe?|pd|pn|sv|web))/i,
+  garblesFolds: true,
   foldMarker: /\[Pasted~\d+lines\]/,
   queuesCommands: true,
   // A reload takes seconds and shows only in the popup. A new skill typed too early would go to the model as prose.

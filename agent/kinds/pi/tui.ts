@@ -1,7 +1,7 @@
 import { lastFrame, RULE, textOf } from "../../screen/frame.ts";
 import type { Reading } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
-import type { Tui } from "../tui.ts";
+import { BLANK, type Tui } from "../tui.ts";
 import { SPINNER } from "./view.ts";
 
 const DIALOG_HINT = /^ *[→›] |\b(enter|esc|escape|ctrl\+\w+)\b/im;
@@ -17,6 +17,7 @@ export const tui: Tui = {
     confirmsName: false,
     refusesArguments: source === "builtin" && !argument_hint,
   }),
+  escapes: { "/": BLANK, "!": BLANK },
   foldMarker: /\[paste#\d+(\+\d+lines|\d+chars)\]/,
   foldLength: 1_001,
   queuesCommands: true,

@@ -12,9 +12,17 @@ const markdown = (folder) => (name) => ({
 const ASKING_EXTENSION = `export default (pi) => pi.on("tool_call", async (_event, { ui }) =>
   (await ui.confirm("Run it?", "The model wants a shell.")) ? undefined : { block: true });`;
 
+/** `/freeze` leaves pi with an empty prompt, in the foreground, and reading nothing. */
+const FREEZING_EXTENSION = `import { writeFileSync } from "node:fs";
+export default (pi) => pi.registerCommand("freeze", { handler: async () => void setTimeout(() => {
+  writeFileSync("frozen", "");
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+}, 1_000) });`;
+
 /**
  * - `command`, `skill`: the files that define one of that name
  * - `picker`: a built-in that opens a menu
+ * - `duringTurn`: a built-in that it takes while it works, and what it then shows
  * - `otherScreens`, `editorKeys`: the keys that open a search or a viewer, and the user's editor
  * - `omitted`: spellings of built-ins that must stay out of reach
  * - `unsafeArguments`, `unsafePrompts`: hazards of this kind alone
@@ -22,6 +30,7 @@ const ASKING_EXTENSION = `export default (pi) => pi.on("tool_call", async (_even
  */
 export const PROFILES = {
   claude: {
+    duringTurn: { name: "btw", args: "why", shows: "esc to close", opensDialog: true },
     command: markdown(".claude/commands"),
     skill: skill(".claude/skills"),
     picker: "model",
@@ -31,6 +40,7 @@ export const PROFILES = {
     queuesCommands: true,
   },
   codex: {
+    duringTurn: { name: "pwd", shows: "Current working directory" },
     skill: skill(".agents/skills"),
     picker: "model",
     otherScreens: ["C-r"],
@@ -38,6 +48,7 @@ export const PROFILES = {
     unsafePrompts: ["$audit this"],
   },
   opencode: {
+    duringTurn: { name: "status", shows: "No MCP Servers", opensDialog: true },
     command: markdown(".opencode/commands"),
     skill: skill(".opencode/skills"),
     picker: "models",
@@ -49,6 +60,7 @@ export const PROFILES = {
     needsRestartForSkills: true,
   },
   gemini: {
+    duringTurn: { name: "about", shows: "About Gemini CLI" },
     command: (name) => ({ [`project/.gemini/commands/${name}.toml`]: `prompt = "COMMAND-${name} {{args}} END"\n` }),
     skill: skill(".gemini/skills"),
     picker: "model",
@@ -58,9 +70,13 @@ export const PROFILES = {
     joinsLines: true,
   },
   pi: {
+    duringTurn: { name: "session", shows: "Session Info" },
     command: markdown(".pi/prompts"),
     skill: skill(".pi/skills"),
-    files: { "home/.pi/agent/extensions/ask.js": ASKING_EXTENSION },
+    files: {
+      "home/.pi/agent/extensions/ask.js": ASKING_EXTENSION,
+      "home/.pi/agent/extensions/freeze.js": FREEZING_EXTENSION,
+    },
     picker: "settings",
     otherScreens: ["C-l"],
     omitted: ["logout", "quit", "share"],

@@ -8,10 +8,9 @@ import { client } from "../../support/slashwire.ts";
 import { SECRET } from "./desk.ts";
 
 const UNSAFE_PROMPTS = [
-  "!touch escaped",
-  " \n!touch escaped",
-  "\u200b!touch escaped",
-  "/logout",
+  "/new",
+  "\u200b/clear",
+  "/audit this",
   " /quit",
   "exit",
   " Quit\n",
@@ -32,8 +31,9 @@ export function refusalTests(desk) {
       await desk.refuses(() => desk.prompt(text), 400, "unsafe_text");
       await desk.refuses(() => desk.run("say", text), 400, "unsafe_text");
     }
-    await desk.refuses(() => desk.run("shell"), 400, "unsafe_text");
   });
+
+  test("a template that starts with ! is prose", () => desk.turn(() => desk.run("shell"), "!touch escaped"));
 
   test("arguments that are more than text are refused", async () => {
     for (const args of ["a\x1b[201~\r", "a\x1a", ...(profile.unsafeArguments ?? [])]) {

@@ -153,19 +153,16 @@ describe("the runner surface", () => {
     ]);
   });
 
-  test.each(["!touch x", "/logout", "exit", "a\x1b[201~b"])(
-    "leaves out the template %j, which is never typed",
-    async (text) => {
-      const host = testHost(workspace("x", text));
-      const { entries, skipped } = await host.list();
-      expect(entries.map(({ name }) => name)).not.toContain("x");
-      expect(skipped).toContainEqual(
-        expect.objectContaining({ path: expect.stringMatching(/x\.md$/), reason: "broken" }),
-      );
-      await expect(host.run("x")).rejects.toEqual(refusal("unsafe_text"));
-      expect(host.sent).toEqual([]);
-    },
-  );
+  test.each(["/logout", "exit", "a\x1b[201~b"])("leaves out the template %j, which is never typed", async (text) => {
+    const host = testHost(workspace("x", text));
+    const { entries, skipped } = await host.list();
+    expect(entries.map(({ name }) => name)).not.toContain("x");
+    expect(skipped).toContainEqual(
+      expect.objectContaining({ path: expect.stringMatching(/x\.md$/), reason: "broken" }),
+    );
+    await expect(host.run("x")).rejects.toEqual(refusal("unsafe_text"));
+    expect(host.sent).toEqual([]);
+  });
 
   test("of Codex has a template that starts with a token, which is no skill's name", async () => {
     const { entries } = await testHost(workspace("x", "$ARGUMENTS, please"), { kind: "codex" }).list();

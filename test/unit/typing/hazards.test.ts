@@ -1,6 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Scan } from "../../../agent/files/scan.ts";
 import { vetted } from "../../../agent/kinds/hazards.ts";
 import { findKind, KINDS } from "../../../agent/kinds/registry.ts";
+import { BLANK } from "../../../agent/kinds/tui.ts";
+import { tempFolder, writeFiles } from "../../support/files.ts";
 
 const FILE = { name: "deploy", source: "command" };
 const SKILL = { name: "audit", source: "skill", path: "/nowhere/audit/SKILL.md" };
@@ -18,7 +21,7 @@ function verdict(kind, submission) {
 
 describe.each(KINDS.map(({ name }) => name))("in %s", (kind) => {
   test("a prompt that would be more than text is refused, however it is padded", () => {
-    for (const text of ["!ls", "/logout", "/etc/hosts is wrong", "exit", "QUIT", ":q", ":wq!"]) {
+    for (const text of ["/new", "/Quit now", "exit", "QUIT", ":q", ":wq!"]) {
       for (const padding of ["", " ", "\r\n", "\u00a0", "\u200b", "\ufeff \u2060"]) {
         expect(verdict(kind, prompt(padding + text + padding)), JSON.stringify(padding + text)).toBe("unsafe_text");
       }
@@ -48,7 +51,6 @@ describe.each(KINDS.map(({ name }) => name))("in %s", (kind) => {
       expect(verdict(kind, command(FILE, `/other /${name.toUpperCase()}`)), name).toBe("unsafe_text");
       expect(verdict(kind, command(builtin("plan", "[prompt]"), `first /${name}`)), name).toBe("unsafe_text");
     }
-    expect(verdict(kind, command(builtin("plan", "[prompt]"), "!ls"))).toBe("unsafe_text");
     expect(verdict(kind, command({ ...FILE, name: "two words" }, ""))).toBe("unsafe_text");
   });
 });
@@ -64,10 +66,54 @@ test.each([
   ["pi", command(builtin("session"), "now"), "bad_request"],
   ["pi", command(FILE, "!`ls`"), "typed"],
   ["gemini", command(builtin("memory", "show|list"), ""), "bad_request"],
-  ["gemini", command(SKILL, "/clear"), "unsafe_text"],
-  ["gemini", command(SKILL, "/etc/hosts"), "typed"],
 ])("%s: %j is %s", (kind, submission, expected) => {
   expect(verdict(kind, submission)).toBe(expected);
+});
+
+test.each([
+  ["claude", prompt("/etc/hosts is wrong"), "/etc/hosts is wrong"],
+  ["claude", prompt("\u200b// TODO"), "// TODO"],
+  ["claude", prompt("/unknown word"), `${BLANK}/unknown word`],
+  ["claude", prompt("\u2060 !ls"), " !ls"],
+  ["claude", prompt("a\u200f \u202eb\nא\u200f"), "a b\nא\u200f"],
+  ["claude", command(builtin("plan", "[prompt]"), "!ls"), `${BLANK}!ls`],
+  ["claude", command(builtin("add-dir", "<path>"), "/tmp"), "/tmp"],
+  ["codex", prompt("/ about"), " / about"],
+  ["pi", prompt("\u200b!ls"), `${BLANK}!ls`],
+  ["pi", command(FILE, "!ls"), "!ls"],
+  ["gemini", command(SKILL, "/clear"), `${BLANK}/clear`],
+  ["gemini", command(SKILL, "/etc/hosts"), "/etc/hosts"],
+])("%s: %j is typed as %j", (kind, submission, expected) => {
+  const { text, args } = vetted(findKind(kind), submission);
+  expect(text ?? args).toBe(expected);
+});
+
+describe("a command in opencode.json", () => {
+  const TEMPLATES = {
+    inline: "!`git log $ARGUMENTS`",
+    plain: "Explain $ARGUMENTS",
+    filed: "{file:./log.md}",
+    hidden: "See {file:./.log.md}",
+    outside: "{file:../log.md}",
+    harmless: "{file:./explain.md}",
+    unknown: "{file:{env:ELSEWHERE}/log.md}",
+  };
+
+  test.each(Object.keys(TEMPLATES))("is judged by its own template: %s", (name) => {
+    const config = Object.fromEntries(Object.entries(TEMPLATES).map(([name, template]) => [name, { template }]));
+    const root = writeFiles(tempFolder(onTestFinished), {
+      "project/opencode.json": { json: { command: config } },
+      "project/explain.md": TEMPLATES.plain,
+      ...Object.fromEntries(["project/log.md", "project/.log.md", "log.md"].map((path) => [path, TEMPLATES.inline])),
+    });
+    const launch = { cwd: `${root}/project`, args: [], env: { HOME: `${root}/home` }, startedAt: Date.now() + 60_000 };
+    const entry = findKind("opencode")
+      .discover(launch, new Scan())
+      .find((each) => each.name === name);
+    const expected = ["plain", "harmless"].includes(name) ? "typed" : "unsafe_text";
+    expect(verdict("opencode", command(entry, "main; echo hi"))).toBe(expected);
+    expect(verdict("opencode", command(entry, "main"))).toBe("typed");
+  });
 });
 
 describe.each(["claude", "opencode"])("shell substitution in %s", (kind) => {

@@ -68,8 +68,31 @@ describe("what is typed", () => {
     const { run, sent, events } = standIn();
     const args = "a line\n".repeat(8).trim();
     expect(await run(DEPLOY, args)).toMatchObject({ status: "idle", text: expect.stringContaining("/deploy") });
-    expect(sent.slice(-3)).toEqual([" ", args, "enter"]);
+    // The long paste is repeated, which spells it out.
+    expect(sent).toEqual(["/deploy", " ", "a l", args.slice(3), args.slice(3), "enter"]);
     expect(events).toEqual([{ submitted: `/deploy ${args}` }]);
+  });
+
+  test("is one paste and Enter for a short prompt", async () => {
+    const { prompt, sent } = standIn();
+    await prompt("Read src/main.ts");
+    expect(sent).toEqual(["Read src/main.ts", "enter"]);
+  });
+
+  test.each(["try this:\ntouch reached", "a\nb", "👍🏽\tx", "!\nls", "\u200b\nls"])(
+    "holds no line break or tab until the agent has shown that it reads: %j",
+    async (text) => {
+      const { prompt, sent } = standIn({ drops: () => true });
+      await expect(prompt(text)).rejects.toThrow("may still be there");
+      expect(sent.join("")).not.toMatch(/[\n\t]|enter/);
+    },
+  );
+
+  test("is recognised though the terminal draws over parts of an emoji", async () => {
+    const redraw = (ansi) => ansi.replace(/🏽|👦/gu, "").replace("ำ", "ํา");
+    const { prompt, events } = standIn({ redraw });
+    await prompt("👍🏽\n👨‍👩‍👧‍👦 ทำต่อ");
+    expect(events).toEqual([{ submitted: "👍🏽\n👨‍👩‍👧‍👦 ทำต่อ" }]);
   });
 
   test.each(["see C:\\", "ask @not", "nice :tada", "?"])(
@@ -81,17 +104,15 @@ describe("what is typed", () => {
     },
   );
 
-  test.each([
-    "notes.md",
-    '"shot.png"',
-    `${"deep/".repeat(40)}notes.md`,
-    "Look at\n/a/b.png\nand /a/c.JPEG /a/d.gif\nagain",
-  ])("never holds a whole file's name in one paste: %j", async (text) => {
-    const { prompt, sent, events } = standIn();
-    await prompt(text);
-    expect(sent.join("|")).not.toMatch(/\.(md|png|jpeg|gif)/i);
-    expect(events).toEqual([{ submitted: text }]);
-  });
+  test.each(['"shot.png"', `${"deep/".repeat(40)}shot.png`, "Look at\n/a/b.png\nand /a/c.JPEG /a/d.gif\nagain"])(
+    "never holds a whole file's name in one paste: %j",
+    async (text) => {
+      const { prompt, sent, events } = standIn();
+      await prompt(text);
+      expect(sent.join("|")).not.toMatch(/\.(png|jpeg|gif)/i);
+      expect(events).toEqual([{ submitted: text }]);
+    },
+  );
 
   test("starts in the first column", async () => {
     const { run, screen, draft } = standIn({ after: (input) => input === " " && drafts.push(draft()) });
@@ -135,16 +156,16 @@ describe("nothing is sent", () => {
 });
 
 describe("Enter is held back", () => {
-  test.each([1, 2, 3, 4, 5])("when an approval opens after paste %i", async (count) => {
+  test.each([1, 2, 3])("when an approval opens after paste %i", async (count) => {
     const { run, sent, events } = standIn({ after: (_, screen) => sent.length === count && screen.ask() });
     await expect(run(DEPLOY, "to staging")).rejects.toEqual(abandoned("dialog_open"));
     expect([sent.length, events]).toEqual([count, []]);
   });
 
   test("when someone types meanwhile, and their text stays", async () => {
-    const { prompt, draft, sent } = standIn({ after: (input, screen) => input === "o" && screen.paste(" mine") });
+    const { prompt, draft, sent } = standIn({ after: (input, screen) => input === "Hello" && screen.paste(" mine") });
     await expect(prompt("Hello")).rejects.toEqual(abandoned("draft_present"));
-    expect([sent, await draft()]).toEqual([["Hell", "o"], "Hello mine"]);
+    expect([sent, await draft()]).toEqual([["Hello"], "Hello mine"]);
   });
 
   test("when someone got in first, and only our text is removed", async () => {
@@ -173,7 +194,7 @@ describe("Enter is held back", () => {
   });
 
   test("when the request's time is up", async () => {
-    const { prompt, draft, events } = standIn({ after: () => vi.setSystemTime(Date.now() + 10_000) });
+    const { prompt, draft, events } = standIn({ after: () => vi.setSystemTime(Date.now() + 20_000) });
     await expect(prompt("Hello")).rejects.toEqual(abandoned("pane_not_ready"));
     expect([await draft(), events]).toEqual(["", []]);
   });
@@ -183,25 +204,60 @@ describe("Enter is held back", () => {
       after: () => Object.assign(pane.terminal, { read: () => Promise.reject(agentGone()) }),
     });
     await expect(prompt("Hello")).rejects.toEqual(abandoned("agent_gone"));
-    expect(sent).toEqual(["Hell"]);
+    expect(sent).toEqual(["Hello"]);
   });
 });
 
-test.each(["Hell", "o"])("nothing follows %j on a look that has grown old", async (paste) => {
+test.each(["He", "llo\nyou"])("nothing follows %j on a look that has grown old", async (paste) => {
   const { prompt, pane, screen, sent, events } = standIn();
   const { read } = pane.terminal;
   let looks = 0;
   pane.terminal.read = async () => {
     const shown = await read();
     // The look that would allow the next write is held up, and an approval opens meanwhile.
-    if (sent.at(-1) === paste && ++looks === (paste === "o" ? 2 : 1)) {
+    if (sent.at(-1) === paste && ++looks === (paste === "He" ? 1 : 2)) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * FRESH_MS);
       screen.ask();
     }
     return shown;
   };
-  await expect(prompt("Hello")).rejects.toEqual(abandoned("dialog_open"));
+  await expect(prompt("Hello\nyou")).rejects.toEqual(abandoned("dialog_open"));
   expect([sent.at(-1), events]).toEqual([paste, []]);
+});
+
+describe("the composer is left as it was found", () => {
+  test.each([
+    ["loses a letter", "Hello there", (ansi) => ansi.replace("there", "thre")],
+    ["turns the text round", "שלום", (ansi) => ansi.replace("שלום", "םולש")],
+    ["shows a label that is not known", "a line\n".repeat(8), (ansi) => ansi.replace("Pasted text", "Clipping")],
+  ])("when the agent %s, and no draft is blamed", async (_, text, redraw) => {
+    const { prompt, draft, events } = standIn({ redraw });
+    const error = await prompt(text).catch((error) => error);
+    expect([error.code, error.message]).toEqual(["pane_not_ready", expect.stringContaining("was removed again")]);
+    expect([await draft(), events]).toEqual(["", []]);
+  });
+
+  test("when a write fails half way", async () => {
+    const { run, pane, draft } = standIn({
+      after: () => Object.assign(pane.terminal, { paste: () => Promise.reject(new Error("tmux did not answer")) }),
+    });
+    await expect(run(DEPLOY, "now")).rejects.toThrow("tmux did not answer");
+    expect(await draft()).toBe("");
+  });
+
+  test("but for what someone types after a long text, whose letters could all be ours", async () => {
+    const { prompt, screen, sent } = standIn({ after: () => sent.length === 3 && screen.paste(" line") });
+    await expect(prompt("a line\n".repeat(8).concat("end"))).rejects.toEqual(abandoned("draft_present"));
+    expect([sent.includes("backspace"), screen.draw()]).toEqual([false, expect.stringContaining("end line")]);
+  });
+});
+
+test("a busy agent is given the built-ins that it takes during a turn, and no others", async () => {
+  const { run, prompt, events } = standIn();
+  await prompt("[work]");
+  await expect(run({ name: "compact", source: "builtin" })).rejects.toEqual(refused("agent_busy"));
+  await run({ name: "btw", source: "builtin" }, "why");
+  expect(events).toEqual([{ submitted: "[work]" }, { submitted: "/btw why" }]);
 });
 
 test("Enter is not repeated when the agent ignores it", async () => {
