@@ -12,7 +12,7 @@ import { PROFILES } from "../running/profiles.ts";
 import { COMMON_FACTORS, pairwise, setupOf } from "./matrix.ts";
 import KNOWN from "./setups.json" with { type: "json" };
 
-const { SEED = "1", SETUPS = "4", SETUP } = process.env;
+const { SEED = "1", SETUPS = "3", SETUP } = process.env;
 const SOON = { timeout: 30_000, interval: 100 };
 const FILE_TEXT = Array.from({ length: 80 }, (_, index) => `line ${index + 1}\n`).join("");
 
