@@ -1,10 +1,12 @@
 // What has come of something that was sent, as far as the agent's record tells.
+
 import { setTimeout as pause } from "node:timers/promises";
 import { WAIT_MS } from "../../shared/limits.ts";
 import type { PaneStatus } from "../../shared/listing.ts";
 import type { RecordedMessage } from "../kinds/record.ts";
 import { type Pane, terminalOf } from "../panes/pane.ts";
 import { type RecordedState, type RecordQuery, readingOf, recordOf, statusOf, withRecord } from "../panes/status.ts";
+import { visible } from "../screen/echo.ts";
 import type { Screen } from "../screen/reading.ts";
 import { diskTask } from "../system/disk-threads.ts";
 
@@ -44,6 +46,8 @@ export interface Sent {
   time: number;
   /** Its id in the record, if it had one by the receipt. */
   id?: string;
+  /** What finds it there otherwise. It is never stored, so a replay does without. */
+  text?: string;
 }
 
 export interface Answer {
@@ -56,32 +60,54 @@ export interface Answer {
 export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal): Promise<Answer> {
   const startedAt = Date.now();
   let busyAt = startedAt;
+  let messages: RecordedMessage[] = [];
   for (;;) {
     signal?.throwIfAborted();
     const screen = await terminalOf(pane).read();
     const newest = await newsSince(pane, screen, sent.time, 1);
     const status = statusOf(pane, newest, readingOf(pane.kind, screen));
+    const isWorking = status === "working";
     const now = Date.now();
-    if (status === "working") busyAt = now;
+    if (isWorking) busyAt = now;
+    const isLastLook =
+      status === "blocked" || now - busyAt > STILL_IDLE_MS || now - startedAt > WAIT_MS - STILL_IDLE_MS;
 
-    const isOver = status === "blocked" || now - busyAt > STILL_IDLE_MS || now - startedAt > WAIT_MS - STILL_IDLE_MS;
-    if (isOver || (status !== "working" && newest.messages.some(isAnswer))) {
-      const { messages } = await newsSince(pane, screen, sent.time);
-      const text = answerIn(messages, sent);
-      if (isOver || text !== undefined) return { text, status };
+    // A long turn is read whole only when it has grown.
+    if (isLastLook || !isWorking || newest.messages[0]?.id !== messages.at(-1)?.id) {
+      ({ messages } = await newsSince(pane, screen, sent.time));
     }
+    const { replies, isFollowed } = turnOf(messages, sent, isWorking);
+    const text = textOf(replies);
+    if (isLastLook || isFollowed || (!isWorking && text && isReply(messages.at(-1)))) return { text, status };
     await pause(Math.min(POLL_MS + (now - startedAt) / 100, SLOWEST_POLL_MS));
   }
 }
 
-const isAnswer = ({ role }: RecordedMessage): boolean => role === "assistant" || role === "notice";
+const isReply = (message?: RecordedMessage): boolean => message?.role === "assistant" || message?.role === "notice";
 
-/** All that the agent said in that turn. Without a word from the model, its notices: a built-in's output, or an error. */
-function answerIn(messages: RecordedMessage[], sent: Sent): string | undefined {
-  const byId = messages.findIndex(({ id }) => id === sent.id);
-  const own = byId >= 0 ? byId : messages.findIndex(({ role }) => role === "user");
-  if (messages[own]?.isQueued) return undefined;
-  const replies = messages.slice(own + 1).filter(isAnswer);
-  const said = replies.filter(({ role }) => role === "assistant");
-  return (said.length > 0 ? said : replies).map(({ text }) => text).join("\n\n") || undefined;
+/** What followed the sent message, up to the next turn. A message that comes after a tool call only steers this one. */
+function turnOf(
+  messages: RecordedMessage[],
+  sent: Sent,
+  isWorking: boolean,
+): { replies: RecordedMessage[]; isFollowed?: boolean } {
+  const asked = messages.filter(({ role }) => role === "user");
+  const own =
+    asked.find(({ id }) => id === sent.id) ??
+    asked.find(({ text }) => sent.text && visible(text) === visible(sent.text)) ??
+    (isWorking ? undefined : asked.at(-1));
+  // A built-in may leave only its output. Whatever the model says then answers something else.
+  if (!own) return { replies: messages.filter(({ role }) => role === "notice") };
+  if (own.isQueued) return { replies: [] };
+
+  const after = messages.slice(messages.indexOf(own) + 1).filter(({ isQueued }) => !isQueued);
+  const next = after.findIndex(({ role }, at) => role === "user" && after[at - 1]?.role === "assistant");
+  return next < 0 ? { replies: after } : { replies: after.slice(0, next), isFollowed: true };
+}
+
+/** All that the model said or, without a word from it, the notices: a built-in's output, or an error. */
+function textOf(replies: RecordedMessage[]): string | undefined {
+  const saidBy = (speaker: RecordedMessage["role"]): string =>
+    replies.flatMap(({ role, text }) => (role === speaker ? text : [])).join("\n\n");
+  return saidBy("assistant") || saidBy("notice") || undefined;
 }

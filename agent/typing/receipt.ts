@@ -51,7 +51,7 @@ export async function awaitReceipt(
     if (refusal) throw new ApiError("refused_by_agent", refusal);
 
     const own = messages.find((message) => isOwn(message, typed, wasBusy));
-    const taken = (receipt: Receipt): Taken => ({ receipt, sent: { time, id: own?.id }, view });
+    const taken = (receipt: Receipt): Taken => ({ receipt, sent: { time, id: own?.id, text: lineOf(typed) }, view });
     const isLate = Date.now() - time > RECORD_MS;
     if (own?.isQueued) return taken("queued");
     if (own && !isProse(own, typed)) return taken("recorded");
@@ -86,9 +86,11 @@ function isOwn(message: RecordedMessage, typed: Submission, wasBusy: boolean): b
 }
 
 function isProse({ command, text }: RecordedMessage, typed: Submission): boolean {
-  if (typed.type === "prompt" || command !== undefined) return false;
-  const { entry, args } = typed;
-  return visible(text) === visible(`${entry.trigger ?? "/"}${entry.name}${args}`);
+  return typed.type === "command" && command === undefined && visible(text) === visible(lineOf(typed));
+}
+
+function lineOf(typed: Submission): string {
+  return typed.type === "prompt" ? typed.text : `${typed.entry.trigger ?? "/"}${typed.entry.name} ${typed.args}`;
 }
 
 function newRefusal({ refusals: before = [] }: Composer, now: Composer | undefined): string | undefined {

@@ -1,0 +1,73 @@
+// Waiting for an answer and paging, over a scripted record.
+import { afterEach, expect, test, vi } from "vitest";
+import { waitForAnswer } from "../../../agent/conversation/answer.ts";
+import { readMessages, readWholeMessage } from "../../../agent/conversation/messages.ts";
+import { claude } from "../../../agent/kinds/claude/index.ts";
+import { ApiError } from "../../../shared/errors.ts";
+import { refusal, testHost } from "../run/host.ts";
+
+afterEach(() => void vi.restoreAllMocks());
+
+const ROLES = { ">": "user", "<": "assistant", $: "tool", "!": "notice" };
+
+/** Each look at the screen moves on to the next state: a status, and messages such as `> said` and `< answered`. */
+function scripted(...states) {
+  const host = testHost();
+  let state = states[0];
+  const { read } = host.pane.terminal;
+  host.pane.terminal.read = () => {
+    state = states.shift() ?? state;
+    return read();
+  };
+  vi.spyOn(claude.record, "open").mockImplementation(() => {
+    const [status, ...lines] = state;
+    const all = lines.map((line, at) => ({ id: `${at}`, cursor: `${at}`, role: ROLES[line[0]], text: line.slice(2) }));
+    const messages = (cursor = all.length) => all.slice(0, Number(cursor) + 1).reverse();
+    return { status, conversation: { id: lines[0], messages, whole: (id) => all[id] } };
+  });
+  return host;
+}
+const answer = async ({ pane }, sent) => waitForAnswer(pane, { time: 0, ...sent });
+
+test("the answer is all that the model said in the turn, once it has ended", async () => {
+  const start = ["> review", "< Looking.", "$ cat"];
+  const host = scripted(
+    ["working", ...start],
+    ["background", ...start, "< Started."],
+    ["idle", ...start, "< Started.", "< Fine."],
+  );
+  expect(await answer(host, { id: "0" })).toEqual({ text: "Looking.\n\nStarted.\n\nFine.", status: "idle" });
+});
+
+test("it ends where the next turn begins, though the agent works on, and a steering message is no next turn", async () => {
+  const host = scripted(["working", "> one", "$ cat", "> and also", "< First.", "> two", "< Second."]);
+  expect(await answer(host, { id: "0" })).toEqual({ text: "First.", status: "working" });
+});
+
+test("a queued prompt gets its own answer, and not that of the turns before it", async () => {
+  const earlier = ["< Old.", "> earlier", "< Earlier."];
+  const host = scripted(["idle", "< Old."], ["working", ...earlier], ["idle", ...earlier, "> mine", "< Mine."]);
+  expect((await answer(host, { text: "mine" })).text).toBe("Mine.");
+});
+
+test("a question ends the wait, and a built-in's output is its answer", async () => {
+  expect(await answer(scripted(["blocked", "> go", "$ rm"]), { id: "0" })).toEqual({ status: "blocked" });
+  expect((await answer(scripted(["idle", "> /cost", "! Nothing spent"]), {})).text).toBe("Nothing spent");
+});
+
+test("the wait stops when its caller has gone", async () => {
+  const { pane } = scripted(["working", "> go"]);
+  const signal = AbortSignal.abort(new ApiError("deadline", "Gone."));
+  await expect(waitForAnswer(pane, { time: 0 }, signal)).rejects.toEqual(refusal("deadline"));
+});
+
+test("a cursor or an id holds only for its own conversation", async () => {
+  const first = ["idle", "> one", "< two", "> three"];
+  const { pane } = scripted(first, first, first, ["idle", "> another"]);
+  const { before, messages } = await readMessages(pane, { limit: 2 });
+  expect((await readMessages(pane, { limit: 2, before })).messages).toMatchObject([{ text: "one" }]);
+  expect((await readWholeMessage(pane, messages[0].id)).text).toBe("two");
+  await expect(readMessages(pane, { limit: 2, before })).rejects.toEqual(refusal("stale_conversation"));
+  await expect(readWholeMessage(pane, messages[0].id)).rejects.toEqual(refusal("stale_conversation"));
+  await expect(readWholeMessage(pane, "../../etc")).rejects.toEqual(refusal("bad_request"));
+});
