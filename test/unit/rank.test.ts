@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { rank, searchable } from "../../shared/slash/rank.ts";
+import { rangesIn, rank, searchable } from "../../shared/slash/rank.ts";
 
 const toCommand = (entry) => ({ source: "command", ...(typeof entry === "string" ? { name: entry } : entry) });
 const ranked = (entries, typed) => rank(searchable(entries.map(toCommand)), typed).map(({ name }) => name);
@@ -48,7 +48,7 @@ test("ignores case, and `_` against `-`, in names and descriptions", () => {
 
 test("a tighter fuzzy match comes first, and the loosest still beats a description", () => {
   const loose = `c${"x".repeat(100)}mt`;
-  const entries = [{ name: "a", description: "cmt" }, loose, "create-migration", "commit"];
+  const entries = [{ name: "a", description: "cmts" }, loose, "create-migration", "commit"];
   expect(ranked(entries, "cmt")).toEqual(["commit", "create-migration", loose, "a"]);
 });
 
@@ -71,4 +71,29 @@ test("any name, typed in full, comes first, and no command appears twice", () =>
       expect(new Set(result).size).toBe(result.length);
     }),
   );
+});
+
+test("a whole word of the description comes before scattered letters, and a part of a word after them", () => {
+  const entries = [
+    { name: "docs", description: "Generates pages" },
+    "create-release-note",
+    { name: "usage", description: "Generate a report of the rate limits" },
+  ];
+  expect(ranked(entries, "rate")).toEqual(["usage", "create-release-note", "docs"]);
+});
+
+test("several words must all match, in any order, and not as scattered letters", () => {
+  const entries = [{ name: "audit", description: "Review the code" }, "review", "code-review", "cool-idea-review"];
+  expect(ranked(entries, "review code")).toEqual(["code-review", "audit"]);
+  expect(ranked(entries, "code  review ")).toEqual(["code-review", "audit"]);
+});
+
+test("a match is shown where it counted", () => {
+  const command = toCommand({ name: "commit", description: "Separate, then rate" });
+  expect(rangesIn(command, "rate mit")).toEqual({ inName: [[3, 6]], inDescription: [[15, 19]] });
+  expect(rangesIn(command, "cot").inName).toEqual([
+    [0, 2],
+    [5, 6],
+  ]);
+  expect(rangesIn(command, "comm omm").inName).toEqual([[0, 4]]);
 });
