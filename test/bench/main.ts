@@ -7,7 +7,7 @@ import { baseline } from "./baseline.ts";
 import { conversation } from "./conversation.ts";
 import { discovery } from "./discovery.ts";
 import { memory } from "./memory.ts";
-import { measurePage } from "./page.ts";
+import { measurePage, measureScrolling } from "./page.ts";
 import { herdr, running, tmux } from "./panes.ts";
 import { reconnect } from "./reconnect.ts";
 import { relay } from "./relay.ts";
@@ -20,6 +20,8 @@ async function page() {
   report(`keystroke to paint, ${commands} commands, median`, toPaint.p50, " ms", { atMost: 16, note: browser });
   report("the same, 95th percentile", toPaint.p95, " ms");
   report("the page's own work for it, 95th percentile", cpu.p95, " ms", { atMost: 16 });
+  const scrolling = await measureScrolling();
+  report(`its work for a frame, scrolling ${scrolling.messages} messages, mean`, scrolling.cpu, " ms", { atMost: 16 });
 }
 
 const SECTIONS = {

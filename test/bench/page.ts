@@ -1,10 +1,13 @@
-// Keystroke to paint in the phone page, at the longest listing that it asks for.
+// The phone page: keystroke to paint at the longest listing that it asks for, and scrolling a long conversation.
 import { join } from "node:path";
 import { MAX_COMMANDS } from "../../shared/limits.ts";
 import { launchChromium, PHONE } from "../browser/chromium.ts";
+import { scriptConversation, scrollToStart } from "../browser/scripted.ts";
 import build from "../support/build.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
 import { machine } from "../support/slashwire.ts";
+import { startStandInAgent } from "../support/stand-in-agent.ts";
+import { tmuxServer } from "../support/tmux.ts";
 
 const VERBS = ["review", "deploy", "migrate", "test", "explain", "refactor", "audit", "release"];
 const NOUNS = ["api", "schema", "billing", "search", "login", "cache", "docs"];
@@ -14,16 +17,22 @@ const SENTENCE = "Use when the user asks for it, after reading the project's con
 const QUERIES = ["deploy-api", "billing", "rvwsch", "conventions", "zzzz"];
 const ROUNDS = 3;
 
+const MESSAGES = 2_000;
+const TURN = [
+  { role: "user", text: SENTENCE },
+  { role: "tool", name: "Bash", text: "npm test", state: "done" },
+  { role: "tool", name: "Edit", text: "src/cart.ts", state: "done" },
+  { role: "assistant", text: `**Done.** ${SENTENCE}\n\n- one\n- two\n\n\`\`\`ts\n${`${SENTENCE}\n`.repeat(4)}\`\`\`` },
+];
+const FRAMES = 300;
+
 /**
  * Types into the real page, served by `slashwire local`. In milliseconds: `toPaint` runs from the key event to the end
  * of the frame that shows it. `cpu` is the processor time of the page's
  * main thread, the measuring included, which a busy machine changes far less.
  */
-export async function measurePage() {
-  build();
-  const endings = [];
-  const onEnd = (ending) => endings.unshift(ending);
-  try {
+export function measurePage() {
+  return withEndings(async (onEnd) => {
     const page = await openLongList(onEnd);
     const commands = Number(await page.getByRole("option").first().getAttribute("aria-setsize"));
     const cpuTime = await mainThreadClock(page);
@@ -44,6 +53,40 @@ export async function measurePage() {
       toPaint: spread(samples.map(({ toPaint }) => toPaint)),
       cpu: spread(samples.map(({ cpu }) => cpu)),
     };
+  });
+}
+
+/** The processor time of the page's main thread for each frame of a fast scroll, with every message loaded. */
+export function measureScrolling() {
+  return withEndings(async (onEnd) => {
+    const desk = machine(tempFolder(onEnd), onEnd);
+    await startStandInAgent(tmuxServer(desk.env, onEnd), desk.root);
+    await desk.local(["--allow-run"]);
+    const page = await openProject(desk, onEnd);
+    await scriptConversation(
+      page,
+      Array.from({ length: MESSAGES }, (_, index) => TURN[index % TURN.length]),
+    );
+    const view = page.getByRole("region", { name: "Conversation" });
+    await view.evaluate(scrollToStart);
+
+    const cpuTime = await mainThreadClock(page);
+    const before = await cpuTime();
+    await view.evaluate(async (view, frames) => {
+      for (let frame = 0; frame < frames; frame++) {
+        view.scrollTop += 100;
+        await new Promise(requestAnimationFrame);
+      }
+    }, FRAMES);
+    return { messages: MESSAGES, cpu: ((await cpuTime()) - before) / FRAMES };
+  });
+}
+
+async function withEndings(measure) {
+  build();
+  const endings = [];
+  try {
+    return await measure((ending) => endings.unshift(ending));
   } finally {
     for (const ending of endings) await ending();
   }
@@ -61,13 +104,17 @@ async function openLongList(onEnd) {
   writeFiles(root, Object.fromEntries(files));
   const desk = machine(root, onEnd);
   await desk.local([], { cwd: join(root, "project") });
+  const page = await openProject(desk, onEnd);
+  await page.getByRole("combobox").pressSequentially("/");
+  return page;
+}
 
+async function openProject(desk, onEnd) {
   const browser = await launchChromium();
   onEnd(() => browser.close());
   const page = await browser.newPage(PHONE);
   await page.goto((await desk.json(["pair", "phone"])).link);
   await page.getByRole("link", { name: "project" }).tap();
-  await page.getByRole("combobox").pressSequentially("/");
   return page;
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { openShop, startDesk } from "./desk.ts";
 import { eventually, phones } from "./phone.ts";
+import { scriptScreen } from "./scripted.ts";
 
 const openPhone = phones();
 
@@ -32,6 +33,7 @@ test.each(Object.entries(KEYBOARDS))("the list, keypad and Send stay above a key
 
   await field.fill("");
   agent.openApproval();
+  await phone.button("Terminal").tap();
   for (const part of [phone.button("Enter"), phone.screen.getByText("Do you want to proceed?")]) {
     await expectWithin(part, { top: 56, bottom: ABOVE_KEYBOARD });
   }
@@ -78,8 +80,7 @@ test("markup in folders, names, descriptions, screens and errors stays text, on 
   await page.route("**/commands?*", (route) => route.fulfill({ json: { commands } }));
   await phone.openPane(markup);
   expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe(markup);
-  await phone.send(`say ${markup}`);
-  await eventually(() => field.inputValue()).toBe("");
+  await phone.sendAndWait(`say ${markup}`);
   await phone.screen.getByText(`say ${markup}`).waitFor();
   await field.pressSequentially("/<b>");
   const row = phone.option(`/${name}`);
@@ -95,4 +96,27 @@ test("markup in folders, names, descriptions, screens and errors stays text, on 
   await phone.send("hello");
   await page.getByRole("alert").getByText("<script>alert(1)</script> `code`").waitFor();
   expect(agent.submitted()).toEqual([`say ${markup}`]);
+});
+
+test("the terminal has its colours, made legible, so a selection that is only a colour shows", async () => {
+  const { page, ...phone } = await openShop(openPhone);
+  const rows = [
+    [
+      { text: "Allow", color: "#0a0a0a", background: "#f5a742" },
+      { text: " Reject", dim: true },
+    ],
+    [
+      { text: "cube", color: 46 },
+      { text: "inverse", inverse: true },
+      { text: "for a light desk", color: "#101030" },
+    ],
+  ];
+  await scriptScreen(page, { status: "blocked", rows });
+  const style = (text, property) =>
+    phone.screen.getByText(text).evaluate((run, property) => getComputedStyle(run)[property], property);
+  expect(await style("Allow", "backgroundColor")).toBe("rgb(245, 167, 66)");
+  expect(await style("Reject", "backgroundColor")).toBe("rgb(22, 23, 26)");
+  expect(await style("inverse", "backgroundColor")).toBe("rgb(228, 227, 223)");
+  expect(await style("cube", "color")).toBe("rgb(0, 255, 0)");
+  await phone.expectAccessible();
 });

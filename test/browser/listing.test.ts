@@ -46,12 +46,12 @@ test("the commands stay if the prompts cannot be fetched", async () => {
 
 test("a search that was cut says so, and a name that it did not find is left to the host", async () => {
   const files = commandFiles("shop", { [`${"d/".repeat(MAX_DEPTH + 1)}deep`]: "" });
-  const { page, ...phone } = await openShop(openPhone, { files });
+  const phone = await openShop(openPhone, { files });
   await phone.field.pressSequentially("/");
   await phone.sees(/^\d+ commands · search cut short, there may be more$/);
   await phone.field.pressSequentially("zzz");
   await phone.sees("No match so far · search cut short");
-  await page.keyboard.press("Enter");
+  await phone.button("Send").tap();
   await eventually(() => phone.sent("/command").map((request) => request.postDataJSON().command)).toEqual(["zzz"]);
 });
 

@@ -56,12 +56,20 @@ function controls(page) {
     names: () => page.locator("[role=option] .name").allTextContents(),
     sees: (text) => page.getByText(text).first().waitFor(),
     screen: page.getByRole("region", { name: "The pane’s screen" }),
+    conversation: page.getByRole("region", { name: "Conversation" }),
+    question: page.getByRole("region", { name: "Question" }),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
     hasFocus: () => field.evaluate((element) => element === document.activeElement),
 
     async openPane(folder) {
-      await page.getByRole("link", { name: folder }).first().tap();
+      await page.getByRole("link", { name: folder }).first().click();
       await field.waitFor();
+    },
+
+    /** Resolves once the host has answered the send. */
+    async sendAndWait(text) {
+      await field.fill(text);
+      await Promise.all([page.waitForResponse(/\/(prompt|command)$/), button("Send").tap()]);
     },
 
     async send(text) {
@@ -90,7 +98,7 @@ function controls(page) {
 
 async function violations() {
   const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
-  // The composer is a textarea on purpose: see COMBOBOX in worker/web/pane/composer.tsx.
+  // The composer is a textarea on purpose: see COMBOBOX in worker/web/composer/composer.tsx.
   const isIntended = (rule, html) => rule === "aria-allowed-role" && html.startsWith("<textarea");
   return violations.flatMap(({ id, nodes }) =>
     nodes
@@ -99,8 +107,10 @@ async function violations() {
   );
 }
 
+/** A link in a sentence is as large as its words. */
 function smallTargets() {
-  return [...document.querySelectorAll("a, button, input, textarea, [role=option], .more")]
+  return [...document.querySelectorAll("a, button, input, select, textarea, [role=option], .more")]
+    .filter((target) => !target.matches(".prose a"))
     .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
     .map(({ outerHTML }) => outerHTML);
 }

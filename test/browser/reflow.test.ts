@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
-import { reflow } from "../../worker/web/pane/reflow.ts";
+import { reflow } from "../../worker/web/terminal/reflow.ts";
 
-const texts = (...lines) => reflow(lines.join("\n")).map(({ text }) => text);
+const plain = (...lines) => reflow(lines.map((text) => [{ text }]));
+const texts = (...lines) => plain(...lines).map(({ runs }) => runs.map(({ text }) => text).join(""));
 
 test("a box loses its sides and padding, and keeps its words", () => {
   const top = `╭${"─".repeat(40)}╮`;
-  expect(reflow(`${top}\n│   1. Allow once${" ".repeat(24)}│`)).toEqual([
-    { text: top, indent: 0, isRule: true },
-    { text: "1. Allow once", indent: 3, isRule: false },
+  expect(plain(top, `│   1. Allow once${" ".repeat(24)}│`)).toEqual([
+    { runs: [{ text: top }], indent: 0, isRule: true },
+    { runs: [{ text: "1. Allow once" }], indent: 3, isRule: false },
   ]);
 });
 
@@ -23,4 +24,9 @@ test("runs of blank lines, spaces and rule characters are shortened", () => {
 test("what could be part of a command is left as it is", () => {
   const lines = ["| cat a || rm -rf b |", "echo ------------ ==========", "a    b"];
   expect(texts(...lines)).toEqual(lines);
+});
+
+test("each word keeps its colours", () => {
+  const row = [{ text: "┃  ", color: 3 }, { text: "Allow", background: 3 }, { text: `${" ".repeat(20)}Reject  ` }];
+  expect(reflow([row])[0].runs).toEqual([{ text: "Allow", background: 3 }, { text: "   Reject" }]);
 });

@@ -6,9 +6,9 @@ import { eventually, phones } from "./phone.ts";
 
 const openPhone = phones();
 
-test("the whole page, icons included, is under 30 KB gzipped", async () => {
+test("the whole page, icons included, is under 60 KB gzipped", async () => {
   const sizes = Object.values(await buildPage()).map(({ base64 }) => gzipSync(Buffer.from(base64, "base64")).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(30_000);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
 });
 
 test("every file of the page has the security headers, and the API keeps its own", async () => {

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MAX_COMMANDS } from "../../shared/limits.ts";
+import { standIn, started } from "../support/stand-in.ts";
 import { commandFiles, startDesk } from "./desk.ts";
 import { eventually, phones } from "./phone.ts";
 
@@ -40,6 +41,7 @@ test("a slash opens the list in the server's order, and typing ranks it without 
   expect(await phone.field.getAttribute("aria-expanded")).toBe("false");
   expect(phone.sent("/commands").map((request) => new URL(request.url()).search)).toEqual([
     "?pane=here&surface=pane&limit=5000&mcp=false",
+    "?pane=here&surface=runner&limit=5000&mcp=false",
   ]);
 });
 
@@ -229,4 +231,58 @@ test("a list that cannot be refreshed is withdrawn", async () => {
   expect(await phone.page.getByRole("alert").count()).toBe(1);
   await phone.context.setOffline(false);
   await phone.option("/first").waitFor();
+});
+
+test("several words search together, and each row shows where it matches", async () => {
+  const description = `${"Explains a good deal before it comes to the point. ".repeat(2)}Shows the zrate zlimit.`;
+  const { page, field, ...phone } = await openFolder(notes({ usage: description, "z-re-a-t-e": "" }));
+  const marks = (name) => phone.option(name).locator("mark").allTextContents();
+  await field.pressSequentially("/zrate");
+  await eventually(phone.names).toEqual(["/usage", "/z-re-a-t-e"]);
+  expect(await marks("/z-re-a-t-e")).toEqual([..."zrate"]);
+
+  await page.keyboard.type(" zlim");
+  await eventually(() => marks("/usage")).toEqual(["zrate", "zlim"]);
+  expect(await phone.names()).toEqual(["/usage"]);
+  const { x, width } = await page.locator("mark").last().boundingBox();
+  expect(x + width).toBeLessThan(340);
+  await phone.option("/usage").tap();
+  expect(await field.inputValue()).toBe("/usage ");
+});
+
+test("words after a command's whole name are its arguments, and no search", async () => {
+  const { page, field, ...phone } = await openFolder(notes({ ship: "Ship to staging" }));
+  await field.pressSequentially("/ship");
+  await phone.option("/ship").waitFor();
+  await page.keyboard.type(" to staging");
+  expect([await phone.names(), await field.inputValue()]).toEqual([[], "/ship to staging"]);
+});
+
+test("this device's recent commands come first, also after a reload, until it signs out", async () => {
+  const { page, field, ...phone } = await openFolder(notes({ "zq-a": "", "zq-b": "" }));
+  await field.fill("/zq-b now");
+  await phone.button("Copy").tap();
+  await field.fill("");
+  await page.reload();
+  await field.pressSequentially("/");
+  await eventually(async () => (await phone.names()).slice(0, 2)).toEqual(["/zq-b", "/zq-a"]);
+  await page.keyboard.type("zq");
+  expect(await phone.names()).toEqual(["/zq-b", "/zq-a"]);
+
+  await page.evaluate(() => location.assign("#device"));
+  page.once("dialog", (dialog) => dialog.accept());
+  await phone.button("Sign out").tap();
+  await eventually(() => page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
+});
+
+test("a list-only device finds Codex's skills, and copies one as Codex takes it", async () => {
+  const skill = "---\nname: zaudit\ndescription: Looks things over\n---\nLook.";
+  const desk = await startDesk({ files: { "shop/.agents/skills/zaudit/SKILL.md": skill } });
+  await started(desk.tmux.open(standIn(desk.root, "bin/codex"), { cwd: join(desk.root, "shop") }));
+  const phone = await openPhone(await desk.link("--list-only"));
+  await phone.openPane("shop");
+  await phone.field.pressSequentially("/zaud");
+  await phone.option("/zaudit").tap();
+  await phone.button("Copy").tap();
+  await eventually(phone.clipboard).toBe("$zaudit");
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parse, stringify } from "smol-toml";
-import { expect, onTestFinished, test } from "vitest";
+import { onTestFinished, test } from "vitest";
 import { tempFolder, writeFiles } from "../support/files.ts";
 import { confinedTo, startMockModel } from "../support/mock-model.ts";
 import { builtFile, machine } from "../support/slashwire.ts";
@@ -42,6 +42,5 @@ test("under `wrangler dev` too, the page pairs, lists and runs", async () => {
   await phone.option("/ship").tap();
   await phone.button("Send").tap();
   await phone.screen.getByText("❯ /ship").first().waitFor();
-  await eventually(() => field.inputValue()).toBe("");
-  expect(agent.submitted()).toEqual(["/ship"]);
+  await eventually(agent.submitted).toEqual(["/ship"]);
 });

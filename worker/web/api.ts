@@ -1,14 +1,22 @@
 // The relay's public API, as far as the page uses it.
+import type { MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import type { ErrorCode } from "../../shared/errors.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
-import { MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import { LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
 import type { CommandRequest, PromptRequest, RunReply } from "../../shared/running.ts";
-import type { KeyRequest, ScreenReply } from "../../shared/screen.ts";
+import type {
+  AnswerRequest,
+  DraftRequest,
+  InterruptRequest,
+  KeyRequest,
+  ModeRequest,
+  ScreenReply,
+} from "../../shared/screen.ts";
 
-/** Past the relay's longest deadline, only a dead connection is still silent. */
-const GIVE_UP_MS = RUN_DEADLINE_MS + 5_000;
+/** This long past the relay's own deadline, only a dead connection is still silent. */
+const GRACE_MS = 5_000;
 
 /** A refusal from the relay or, as `unreachable`, no answer from it at all. */
 export class Failure extends Error {
@@ -26,6 +34,20 @@ export class Failure extends Error {
 
 export type RunRequest = Omit<CommandRequest, "pane"> | Omit<PromptRequest, "pane">;
 
+/** The requests that act on what a pane shows, by route. */
+export interface Controls {
+  keys: Omit<KeyRequest, "pane">;
+  answer: Omit<AnswerRequest, "pane">;
+  interrupt: Omit<InterruptRequest, "pane">;
+  draft: Omit<DraftRequest, "pane">;
+  mode: Omit<ModeRequest, "pane">;
+}
+
+interface Extras {
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
 export interface Api {
   device(): Promise<Device>;
   copyDevice(): Promise<Invitation>;
@@ -36,15 +58,17 @@ export interface Api {
 
 export interface PaneApi {
   commands(surface: Surface, include: { mcp: boolean }): Promise<Listing>;
-  screen(): Promise<ScreenReply>;
-  run(request: RunRequest, idempotencyKey: string): Promise<RunReply>;
-  press(request: Omit<KeyRequest, "pane">): Promise<ScreenReply>;
+  screen(include: { styled: boolean }): Promise<ScreenReply>;
+  messages(limit: number, before?: string): Promise<MessagePage>;
+  message(id: string): Promise<WholeMessage>;
+  run(request: RunRequest, idempotencyKey: string, signal: AbortSignal): Promise<RunReply>;
+  control<Route extends keyof Controls>(route: Route, request: Controls[Route]): Promise<ScreenReply>;
 }
 
 export function createApi(token: string, onRevoked: () => void): Api {
-  async function call<T>(path: string, body?: object, headers?: Record<string, string>): Promise<T> {
+  async function call<T>(path: string, body?: object, extras?: Extras): Promise<T> {
     try {
-      return await request<T>(token, path, body, headers);
+      return await request<T>(token, path, body, extras);
     } catch (error) {
       // A host can send any code, but only the relay can answer 401.
       if (asFailure(error).status === 401) onRevoked();
@@ -66,10 +90,16 @@ export function createApi(token: string, onRevoked: () => void): Api {
           call(
             `${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}${mcp ? "" : "&mcp=false"}`,
           ),
-        screen: () => call(`${session}/screen`),
-        run: (body, key) =>
-          call(`${session}/${"command" in body ? "command" : "prompt"}`, body, { "Idempotency-Key": key }),
-        press: (body) => call(`${session}/keys`, body),
+        screen: ({ styled }) => call(`${session}/screen${styled ? "?styled=true" : ""}`),
+        messages: (limit, before) =>
+          call(`${session}/messages?limit=${limit}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
+        message: (message) => call(`${session}/messages/${encodeURIComponent(message)}`),
+        run: (body, key, signal) =>
+          call(`${session}/${"command" in body ? "command" : "prompt"}`, body, {
+            headers: { "Idempotency-Key": key },
+            signal,
+          }),
+        control: (route, body) => call(`${session}/${route}`, body),
       };
     },
   };
@@ -84,14 +114,18 @@ export function asFailure(error: unknown): Failure {
 }
 
 /** Rejects only with a `Failure`. A reply that is not the relay's JSON, such as a proxy's page, counts as none. */
-async function request<T>(bearer: string, path: string, body?: object, headers?: Record<string, string>): Promise<T> {
+async function request<T>(bearer: string, path: string, body?: object, { headers, signal }: Extras = {}): Promise<T> {
+  const patience = new AbortController();
+  const giveUp = (): void => patience.abort();
+  const timer = setTimeout(giveUp, (body ? RUN_DEADLINE_MS : LIST_DEADLINE_MS) + GRACE_MS);
+  signal?.addEventListener("abort", giveUp);
   try {
     const response = await fetch(path, {
       method: body ? "POST" : "GET",
       headers: { Authorization: `Bearer ${bearer}`, ...(body && { "Content-Type": "application/json" }), ...headers },
       body: body && JSON.stringify(body),
       cache: "no-store",
-      signal: AbortSignal.timeout(GIVE_UP_MS),
+      signal: patience.signal,
     });
     // The relay ships in the same bundle as this page, so its replies have the shapes that the page was built for.
     const reply = await response.json();
@@ -99,5 +133,7 @@ async function request<T>(bearer: string, path: string, body?: object, headers?:
     return reply;
   } catch (error) {
     throw asFailure(error);
+  } finally {
+    clearTimeout(timer);
   }
 }

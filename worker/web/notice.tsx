@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import { Icon } from "./icon.tsx";
-import { keepFocus } from "./viewport.ts";
+import { Button } from "./button.tsx";
 
 export interface Message {
   title: string;
@@ -10,20 +9,29 @@ export interface Message {
   detail?: string;
   /** Set when nothing went wrong. */
   calm?: true;
+  action?: { label: string; run: () => void };
 }
 
-export function Notice({ title, advice, detail, calm, onDismiss }: Message & { onDismiss?: () => void }): VNode {
+export function Notice({
+  title,
+  advice,
+  detail,
+  calm,
+  action,
+  onDismiss,
+}: Message & { onDismiss?: () => void }): VNode {
   return (
     <div class={calm ? "notice calm" : "notice"} role={calm ? "status" : "alert"}>
       <p class="grow">
         <strong>{title}</strong> {detail && <span>{detail} </span>}
         {advice && <Prose text={advice} />}
       </p>
-      {onDismiss && (
-        <button type="button" class="round" aria-label="Dismiss" onMouseDown={keepFocus} onClick={onDismiss}>
-          <Icon name="close" />
-        </button>
+      {action && (
+        <Button class="link" onClick={action.run}>
+          {action.label}
+        </Button>
       )}
+      {onDismiss && <Button icon="close" label="Dismiss" onClick={onDismiss} />}
     </div>
   );
 }

@@ -14,6 +14,8 @@ interface Loaded<T> {
 
 export interface Live<T> extends Loaded<T> {
   reload(): void;
+  /** Loads now, unless a load is under way. However often it is called, a slow answer still arrives. */
+  hurry(): void;
   /** Shows an answer that came by another way, and drops any older one that is still on its way. */
   show(value: T): void;
 }
@@ -30,6 +32,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
   const [loop] = useState(() => {
     let turn = 0;
     let timer: number | undefined;
+    let isLoading = false;
     let usedAt = Date.now();
     const isUnattended = (): boolean => Date.now() - usedAt > UNATTENDED.afterMs;
 
@@ -45,6 +48,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
 
     function stop(): void {
       turn += 1;
+      isLoading = false;
       clearTimeout(timer);
     }
 
@@ -56,6 +60,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
     }
 
     function fail(failure: Failure): void {
+      stop();
       setLoaded(({ value }) => ({ value, failure }));
       reloadAfter(RETRY_MS);
     }
@@ -64,13 +69,14 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
       stop();
       if (document.visibilityState === "hidden") return;
       const mine = turn;
+      isLoading = true;
       latest.current.load().then(
         (value) => mine === turn && show(value),
         (error) => mine === turn && fail(asFailure(error)),
       );
     }
 
-    return { stop, show, reload, onUse };
+    return { stop, show, reload, onUse, hurry: () => isLoading || reload() };
   });
 
   // A reply to a send can arrive after its pane was left, and must not start the loop again.
@@ -90,6 +96,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
   return {
     ...loaded,
     reload: () => mounted.current && loop.reload(),
+    hurry: () => mounted.current && loop.hurry(),
     show: (value) => mounted.current && loop.show(value),
   };
 }

@@ -1,4 +1,3 @@
-// The device's token is the only thing that the page stores.
 const KEY = "slashwire.token";
 
 export function storedToken(): string | undefined {

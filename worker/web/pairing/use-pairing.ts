@@ -1,5 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { asFailure, type Failure, redeem } from "../api.ts";
+import { forgetRecent } from "../composer/recent.ts";
+import { forgetDrafts } from "../composer/use-draft.ts";
 import type { Message } from "../notice.tsx";
 import { explain } from "../wording.ts";
 import { invitationIn, takeLinkFromAddress } from "./link.ts";
@@ -51,7 +53,11 @@ export function usePairing(): Pairing {
 
   /** Forgets the token of this render only: a late refusal must not undo a newer pairing, here or in another tab. */
   function forget(message?: Message): void {
-    if (storedToken() === state.token) storeToken(undefined);
+    if (storedToken() === state.token) {
+      storeToken(undefined);
+      forgetRecent();
+      forgetDrafts();
+    }
     setState((now) => (now.token === state.token ? { token: storedToken(), busy: now.busy, message } : now));
   }
 
@@ -62,7 +68,9 @@ export function usePairing(): Pairing {
     }
     pairFromAddress();
     addEventListener("hashchange", pairFromAddress);
-    addEventListener("storage", () => setState({ token: storedToken() }));
+    addEventListener("storage", () =>
+      setState((now) => (now.token === storedToken() ? now : { token: storedToken() })),
+    );
   }, []);
 
   return { ...state, pair, revoked: () => forget(REVOKED), signOut: () => forget(), dismiss: () => keepToken({}) };

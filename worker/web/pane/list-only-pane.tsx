@@ -2,12 +2,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Failure } from "../api.ts";
 import { copy } from "../clipboard.ts";
+import { Composer } from "../composer/composer.tsx";
+import { noteRecent } from "../composer/recent.ts";
+import { pickedIn, toRequest, useDraft } from "../composer/use-draft.ts";
 import { Icon } from "../icon.tsx";
 import { type Message, Notice, Prose } from "../notice.tsx";
 import { explain } from "../wording.ts";
-import { Composer } from "./composer.tsx";
 import { type Place, PlaceBar } from "./place.tsx";
-import { useDraft } from "./use-draft.ts";
 
 interface Props extends Place {
   howToAllow: string;
@@ -20,6 +21,13 @@ export function ListOnlyPane({ howToAllow, failure, ...place }: Props): VNode {
   const [message, setMessage] = useState<Message>();
   const dismiss = (): void => setMessage(undefined);
 
+  function copyDraft(): void {
+    const trigger = pickedIn(draft)?.trigger;
+    const line = draft.text.trim();
+    copy(trigger ? trigger + line.slice(1) : line, howToAllow).then(setMessage);
+    noteRecent(toRequest(draft));
+  }
+
   return (
     <>
       <PlaceBar place={place}>
@@ -31,9 +39,8 @@ export function ListOnlyPane({ howToAllow, failure, ...place }: Props): VNode {
         draft={draft}
         action="Copy"
         placeholder="Type / for commands"
-        onAction={() => copy(draft.text.trim(), howToAllow).then(setMessage)}
+        onAction={copyDraft}
         onEdit={dismiss}
-        notice={message ? <Notice {...message} onDismiss={dismiss} /> : failure && <Notice {...explain(failure)} />}
       >
         <div class="blank">
           <Icon name="slash" />
@@ -44,6 +51,7 @@ export function ListOnlyPane({ howToAllow, failure, ...place }: Props): VNode {
             </p>
           )}
         </div>
+        {message ? <Notice {...message} onDismiss={dismiss} /> : failure && <Notice {...explain(failure)} />}
       </Composer>
     </>
   );

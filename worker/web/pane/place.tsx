@@ -13,10 +13,18 @@ export interface Place {
   pane: PaneSummary;
 }
 
-export function PlaceBar({ place, children }: { place: Place; children: ComponentChildren }): VNode {
-  const { pane, hostName } = place;
+interface Props {
+  place: Place;
+  /** The conversation's. */
+  title?: string;
+  children: ComponentChildren;
+}
+
+export function PlaceBar({ place: { pane, hostName }, title, children }: Props): VNode {
+  const folder = folderName(pane.cwd);
+  const where = title ? `${folder} · ${hostName}` : hostName;
   return (
-    <Bar title={folderName(pane.cwd)} subtitle={`${agentName(pane)} · ${hostName}`}>
+    <Bar title={title || folder} subtitle={`${agentName(pane)} · ${where}`}>
       {children}
     </Bar>
   );

@@ -1,113 +1,78 @@
+// A pane that may be run: its conversation or its terminal, what it asks, and the composer.
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
-import type { RunReply } from "../../../shared/running.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Key, ScreenReply } from "../../../shared/screen.ts";
-import { isHelp } from "../../../shared/slash/reserved.ts";
-import { asFailure, type Failure } from "../api.ts";
+import { Button } from "../button.tsx";
+import { Composer } from "../composer/composer.tsx";
+import { type DraftControl, useDraft } from "../composer/use-draft.ts";
+import { Conversation } from "../conversation/conversation.tsx";
 import { Icon } from "../icon.tsx";
 import { type Message, Notice } from "../notice.tsx";
 import { Status } from "../status.tsx";
-import { useLive } from "../use-live.ts";
-import { keepFocus } from "../viewport.ts";
+import { Keypad, onlyMoves } from "../terminal/keypad.tsx";
+import { Terminal } from "../terminal/terminal.tsx";
 import { explain } from "../wording.ts";
-import { Composer } from "./composer.tsx";
-import { Keypad } from "./keypad.tsx";
+import { Help } from "./help.tsx";
 import { type Place, PlaceBar } from "./place.tsx";
-import { Answer, Screen } from "./screen.tsx";
-import { send, toRequest, whyNotSent } from "./send.ts";
-import { type Draft, useDraft } from "./use-draft.ts";
+import { identityOf, QuestionCard } from "./question-card.tsx";
+import { DeskDraft, Outbox } from "./unsent.tsx";
+import { type Actions, useActions } from "./use-actions.ts";
+import { type PaneControls, useControls } from "./use-controls.ts";
+import { type Feed, useFeed } from "./use-feed.ts";
+import { underWay, useSender } from "./use-sender.ts";
 
-/** Refusals which show that what the view knows about its pane is out of date. */
-const CHANGED: Failure["code"][] = ["stale_instance", "run_not_allowed", "list_only"];
-
-const MODEL_NOT_APPLIED: Message = {
-  title: "Sent, to the agent’s current model",
-  advice: "The command asks for another, which a terminal cannot switch to for one turn.",
+const OUT_OF_VIEW: Message = {
+  title: "No key was pressed",
+  advice: "The question was out of view. Here it is.",
   calm: true,
-};
-
-const ALREADY_SENT: Message = {
-  title: "An earlier try had already arrived",
-  advice: "Nothing was typed this time. To repeat it, send it once more.",
-  calm: true,
-};
-
-const NOT_CLEARED: Message = {
-  title: "Nothing was cleared",
-  advice: "The agent kept its text when Esc was pressed. Clear it at the desk.",
 };
 
 export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => void }): VNode {
-  const screen = useLive(place.api.screen, pauseAfter);
+  const [wantsTerminal, setWantsTerminal] = useState(false);
+  const [isTerminalAtEnd, setTerminalAtEnd] = useState(true);
+  const [callsToEnd, setCallsToEnd] = useState(0);
   const draft = useDraft(place.id);
-  const [wrap, setWrap] = useState(true);
-  const [busy, setBusy] = useState(false);
-  const [message, setMessage] = useState<Message>();
-  const [answer, setAnswer] = useState<string>();
-  const [isInTheWay, setInTheWay] = useState(false);
-  // Held until a refusal has said that the agent changed, so that no text goes to a new conversation unannounced.
-  const heldInstance = useRef<string | undefined>(place.pane.instance);
-  const live = screen.failure ? undefined : screen.value;
+  const feed = useFeed(place.api, wantsTerminal);
+  const actions = useActions(place, feed, onChanged);
+  const sender = useSender(place, draft, feed, actions);
+  const controls = useControls(place, draft, feed, actions);
 
-  function dismiss(): void {
-    setMessage(undefined);
-    setInTheWay(false);
+  const { history, showsTerminal } = feed;
+  const live = feed.screenFailure ? undefined : feed.screen;
+  const isAsking = live?.status === "blocked";
+  const isBusy = isAsking || live?.status === "working";
+  const question = wantsTerminal ? undefined : live?.question;
+  const deskDraft = useDeskDraft(live, actions);
+  const showEnd = (): void => setCallsToEnd((calls) => calls + 1);
+  const attention = `${callsToEnd}`;
+
+  useEffect(() => void (isAsking && showEnd()), [isAsking, live?.question && identityOf(live.question)]);
+  useEffect(() => void (isAsking && sender.closeHelp()), [isAsking]);
+  useEffect(() => void (live && !isBusy && !actions.isBusy("send") && sender.forgetSent()), [isBusy]);
+
+  function send(): void {
+    sender.send();
+    showEnd();
   }
 
-  function instance(): string {
-    heldInstance.current ??= place.pane.instance;
-    return heldInstance.current;
-  }
-
-  async function act(action: () => Promise<void>, wordsFor: (failure: Failure) => Message): Promise<void> {
-    if (busy) return;
-    setBusy(true);
-    dismiss();
-    try {
-      await action();
-    } catch (error) {
-      const failure = asFailure(error);
-      setMessage(wordsFor(failure));
-      setInTheWay(failure.code === "draft_present");
-      if (failure.code === "stale_instance") heldInstance.current = undefined;
-      if (CHANGED.includes(failure.code)) onChanged();
-      screen.reload();
-    }
-    setBusy(false);
-  }
-
-  async function sendDraft(): Promise<void> {
-    setAnswer(undefined);
-    const reply = await send(place, draft, instance());
-    draft.clear(draft.text);
-    setAnswer(answerTo(draft, reply));
-    if (reply.replayed) setMessage(ALREADY_SENT);
-    else if (reply.model !== null) setMessage(MODEL_NOT_APPLIED);
-    screen.reload();
-  }
-
-  async function press(key: Key): Promise<void> {
-    const after = await place.api.press({ key, revision: live?.revision, instance: instance() });
-    screen.show(after);
-    if (after.status === "idle" && live?.status === "idle" && after.revision === live.revision) setMessage(NOT_CLEARED);
+  function press(key: Key): void {
+    if (isTerminalAtEnd) controls.press(key);
+    else actions.say(OUT_OF_VIEW);
+    showEnd();
   }
 
   return (
     <>
-      <PlaceBar place={place}>
+      <PlaceBar place={place} title={history?.title}>
         <div class="announced" aria-live="polite">
           {live && <Status status={live.status} />}
         </div>
-        <button
-          type="button"
-          class="round"
-          aria-label="Wrap long lines"
-          aria-pressed={wrap}
-          onMouseDown={keepFocus}
-          onClick={() => setWrap(!wrap)}
-        >
-          <Icon name="wrap" />
-        </button>
+        <Button
+          icon="terminal"
+          label="Terminal"
+          pressed={wantsTerminal}
+          onClick={() => setWantsTerminal(!wantsTerminal)}
+        />
       </PlaceBar>
       <Composer
         api={place.api}
@@ -115,53 +80,133 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         draft={draft}
         action="Send"
         placeholder="Message or /command"
-        busy={busy}
-        asking={live?.status === "blocked"}
-        onAction={() => act(sendDraft, whyNotSent)}
-        onEdit={dismiss}
-        notice={
-          message ? (
-            <Notice {...message} onDismiss={dismiss} />
-          ) : (
-            screen.failure && <Notice {...explain(screen.failure)} />
-          )
-        }
-        keys={
-          live &&
-          answer === undefined && (
-            <Keypad
-              screen={live}
-              busy={busy}
-              offersClear={isInTheWay}
-              onPress={(key) => act(() => press(key), whyNotPressed)}
-            />
-          )
+        busy={actions.isBusy("send")}
+        asking={isAsking}
+        onAction={send}
+        onEdit={() => actions.say(undefined)}
+        tools={
+          <>
+            {live?.mode && <Mode mode={live.mode} modes={live.modes} onSwitch={controls.switchMode} />}
+            {isBusy && (
+              <Button
+                class="round stop"
+                icon="stop"
+                label="Stop"
+                busy={actions.isBusy("stop")}
+                onClick={controls.stop}
+              />
+            )}
+          </>
         }
       >
-        {answer === undefined ? (
-          <Screen text={screen.value?.text} stale={!live} wrap={wrap} />
+        <div class="view">
+          {/* It stays beneath the terminal, so that the reader comes back to the same place. */}
+          <div class="layer" inert={showsTerminal}>
+            {history?.conversation && (
+              <Conversation
+                key={history.conversation}
+                api={place.api}
+                history={history}
+                isWorking={live?.status === "working"}
+                attention={attention}
+                loadOlder={feed.loadOlder}
+              />
+            )}
+          </div>
+          {showsTerminal && (
+            <Terminal
+              screen={feed.screen}
+              stale={!live}
+              reason={history ? history.reason : feed.historyFailure?.message}
+              attention={attention}
+              onAtEnd={setTerminalAtEnd}
+            />
+          )}
+        </div>
+        <Outbox
+          draft={draft}
+          sender={sender}
+          messages={history?.messages ?? []}
+          onShowTerminal={showsTerminal || isAsking ? undefined : () => setWantsTerminal(true)}
+        />
+        {/* Above what is tapped, which must not move under a finger when a notice comes or goes. */}
+        <Notices feed={feed} actions={actions} draft={draft} />
+        {sender.help !== undefined ? (
+          <Help text={sender.help} onClose={sender.closeHelp} />
+        ) : question ? (
+          <QuestionCard
+            key={identityOf(question)}
+            question={question}
+            controls={controls}
+            onUseKeys={() => setWantsTerminal(true)}
+          />
+        ) : isAsking ? (
+          <Keypad takes={(key) => isTerminalAtEnd && (controls.isReady || onlyMoves(key))} onPress={press} />
+        ) : deskDraft ? (
+          <DeskDraft text={deskDraft} controls={controls} />
         ) : (
-          <Answer text={answer} onClose={() => setAnswer(undefined)} />
+          live && <Escape screen={live} actions={actions} controls={controls} />
         )}
       </Composer>
     </>
   );
 }
 
-/** Every look is a request against the relay's daily allowance, so a resting pane gets fewer. */
-function pauseAfter({ status }: ScreenReply): number {
-  return status === "working" || status === "blocked" ? 1_000 : 2_000;
+/** While the host types or erases for us, the agent's composer holds our own text, which is no draft. */
+function useDeskDraft(screen: ScreenReply | undefined, actions: Actions): string | undefined {
+  const seenWhileTyping = useRef<ScreenReply | undefined>(undefined);
+  if (actions.isBusy("send") || actions.isBusy("stop")) seenWhileTyping.current = screen;
+  return screen === seenWhileTyping.current ? undefined : screen?.draft;
 }
 
-/** The host answers `/help` itself, so that reply never appears on the pane's screen. */
-function answerTo(draft: Draft, reply: RunReply): string | undefined {
-  const request = toRequest(draft);
-  const asksForHelp = "command" in request && isHelp(request.command);
-  return asksForHelp ? reply.parts.map(({ text }) => text).join("\n") : undefined;
+function Notices({ feed, actions, draft }: { feed: Feed; actions: Actions; draft: DraftControl }): VNode | null {
+  if (actions.message) return <Notice {...actions.message} onDismiss={() => actions.say(undefined)} />;
+  if (actions.isSlow) {
+    const waiting = draft.outbox.map(({ id }) => underWay.get(id)).find(Boolean);
+    const action = waiting && { label: "Stop waiting", run: () => waiting.abort() };
+    return <Notice calm title="Still waiting for the machine" action={action} />;
+  }
+  const failure = feed.screenFailure ?? (feed.showsTerminal ? undefined : feed.historyFailure);
+  return failure ? <Notice {...explain(failure)} /> : null;
 }
 
-function whyNotPressed(failure: Failure): Message {
-  const message = explain(failure);
-  if (!failure.mayHaveTyped && failure.code !== "unreachable") return message;
-  return { title: message.title, advice: "The key may have been pressed. Look at the screen before you press again." };
+function Mode({
+  mode,
+  modes = [mode],
+  onSwitch,
+}: {
+  mode: string;
+  modes?: string[];
+  onSwitch: (mode: string) => void;
+}): VNode {
+  return (
+    <label class="mode">
+      <span class="line">{mode}</span>
+      <Icon name="expand" />
+      <select aria-label="Mode" value={mode} onChange={(event) => onSwitch(event.currentTarget.value)}>
+        {modes.map((each) => (
+          <option key={each}>{each}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** The way out of a screen that the host cannot read, and of a draft that an older host does not show. */
+function Escape({
+  screen,
+  actions,
+  controls,
+}: {
+  screen: ScreenReply;
+  actions: Actions;
+  controls: PaneControls;
+}): VNode | null {
+  const isInTheWay = screen.status === "idle" && actions.failure?.code === "draft_present";
+  if (!isInTheWay && screen.status !== "unknown") return null;
+  return (
+    <Button disabled={!controls.isReady} onClick={() => controls.press("esc")}>
+      {isInTheWay ? "Clear the pane’s text" : "Press Esc in the terminal"}
+    </Button>
+  );
 }

@@ -1,12 +1,14 @@
 import type { RefObject, VNode } from "preact";
 import { useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Command, Listing, Surface } from "../../../shared/listing.ts";
+import { canonicalKey } from "../../../shared/slash/line.ts";
 import { rank, searchable } from "../../../shared/slash/rank.ts";
 import type { PaneApi } from "../api.ts";
 import { Notice } from "../notice.tsx";
 import { count, explain } from "../wording.ts";
 import { CommandList } from "./command-list.tsx";
 import { optionId } from "./command-row.tsx";
+import { recentFirst } from "./recent.ts";
 import { type LiveListing, useListing } from "./use-listing.ts";
 
 const STEPS = new Map([
@@ -29,6 +31,8 @@ interface Props {
   field: RefObject<HTMLTextAreaElement | null>;
   keys: RefObject<TypeaheadKeys | null>;
   onPick: (command: Command) => void;
+  /** The query is a command and its arguments, and no search. */
+  onSettled: () => void;
 }
 
 /** By name, so that it stays on its command when a new listing arrives. It lasts until the query changes. */
@@ -39,10 +43,10 @@ interface Cursor {
 }
 
 /** It is mounted for as long as the list is open, so each opening fetches anew. */
-export function Typeahead({ api, surface, query, field, keys, onPick }: Props): VNode | null {
+export function Typeahead({ api, surface, query, field, keys, onPick, onSettled }: Props): VNode | null {
   const { listing, failure, prompts } = useListing(api, surface);
   const keepsPlaces = useKeepsPlaces(prompts, query);
-  const candidates = useMemo(() => searchable(listing?.commands ?? []), [listing]);
+  const candidates = useMemo(() => searchable(recentFirst(listing?.commands ?? [])), [listing]);
   const matches = useMemo(() => {
     const ranked = rank(candidates, query);
     return keepsPlaces ? ranked.sort(promptsLast) : ranked;
@@ -54,6 +58,12 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
   const expanded = found !== -1 && cursor.expanded === true;
   const activeId = matches.length > 0 ? optionId(active) : undefined;
 
+  const [firstWord, ...otherWords] = canonicalKey(query).split(" ");
+  const isOneWord = otherWords.length === 0;
+  const isSettled =
+    !isOneWord && candidates.some(({ name, aliases }) => [name, ...aliases].some((each) => each === firstWord));
+  useLayoutEffect(() => void (isSettled && onSettled()), [isSettled]);
+
   const moveTo = (index: number, expanded?: boolean): void =>
     setCursor({ query, name: matches[index]?.name, expanded });
   const toggle = (index: number): void => moveTo(index, !(expanded && index === active));
@@ -61,7 +71,7 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
   function handle(key: string): boolean {
     const command = matches[active];
     // Until the list is here, Enter can neither pick nor know that there is nothing to pick.
-    if (!command) return key === "Enter" && !listing && !failure;
+    if (!command) return key === "Enter" && isOneWord && !listing && !failure;
     const step = STEPS.get(key);
     const atEnd = field.current?.selectionStart === field.current?.value.length;
     if (step) moveTo(stepped(active, step, matches.length));
@@ -83,7 +93,7 @@ export function Typeahead({ api, surface, query, field, keys, onPick }: Props): 
     };
   }, [activeId]);
 
-  if (failure?.status === 404) return null;
+  if (failure?.status === 404 || isSettled || (!isOneWord && !activeId)) return null;
   return (
     <div class={keepsPlaces && activeId ? "typeahead tall" : "typeahead"}>
       {failure ? (

@@ -2,6 +2,7 @@ import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Command, Surface } from "../../../shared/listing.ts";
 import type { PaneApi } from "../api.ts";
+import { Button } from "../button.tsx";
 import { Icon } from "../icon.tsx";
 import { isTouch, keepFocus } from "../viewport.ts";
 import { LIST_ID } from "./command-list.tsx";
@@ -28,7 +29,7 @@ interface Props {
   api: PaneApi;
   surface: Surface;
   draft: DraftControl;
-  action: string;
+  action: "Send" | "Copy";
   placeholder: string;
   busy?: boolean;
   /** The pane shows a menu or an approval. */
@@ -37,11 +38,11 @@ interface Props {
   onEdit: () => void;
   /** What the list opens over. */
   children: ComponentChildren;
-  keys?: ComponentChildren;
-  notice: ComponentChildren;
+  /** Beside the button. */
+  tools?: ComponentChildren;
 }
 
-/** A command's name is being typed: `query` is the part before the caret, and `rest` stays when one is picked. */
+/** A command is being looked for: `query` is the part before the caret, and `rest` stays when one is picked. */
 interface Completion {
   query: string;
   rest: string;
@@ -54,10 +55,14 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
   const ready = !busy && !["", "/"].includes(draft.text.trim());
   useLayoutEffect(() => fitHeight(field.current), [draft.text]);
   useFocus(field, asking === true && !draft.text);
+  // As a property, which Preact would set, "off" is true.
+  useLayoutEffect(() => field.current?.setAttribute("autocorrect", "off"), []);
   const picked = completion ? undefined : pickedIn(draft);
 
   function onInput({ value, selectionStart }: HTMLTextAreaElement): void {
-    const name = /^\s*\/(?!\/)(\S*)$/.exec(value.slice(0, selectionStart));
+    // A search may go on past a space, but a space does not start one: that would be a command's arguments.
+    const pattern = completion || !draft.text ? /^\s*\/(?![/ ])(.*)$/ : /^\s*\/(?!\/)(\S*)$/;
+    const name = pattern.exec(value.slice(0, selectionStart));
     const afterCaret = value.slice(selectionStart);
     // What a new slash was put in front of is the arguments. Otherwise the caret may be inside the name.
     const isAheadOfText = completion ? afterCaret === completion.rest : !draft.text.trimStart().startsWith("/");
@@ -92,20 +97,18 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.shiftKey) return;
-    if (listKeys.current?.handle(event.key)) event.preventDefault();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(event);
+    else if (listKeys.current?.handle(event.key)) event.preventDefault();
     else if (event.key === "Escape") setCompletion(undefined);
     else if (event.key === "ArrowDown" && !completion && /^(\/\S*)?$/.test(draft.text)) toggleList();
-    // A held Enter would pick a command and run it in one go.
-    else if (event.key === "Enter") event.repeat ? event.preventDefault() : submit(event);
+    // On a touch screen Return starts a new line. A held Enter would pick a command and run it in one go.
+    else if (event.key === "Enter" && !isTouch()) event.repeat ? event.preventDefault() : submit(event);
   }
 
   return (
     <main class="pane">
       <div class="stage">
         {props.children}
-        {/* Above the keys, which must not move under a finger when it comes or goes. */}
-        {props.notice}
-        {props.keys}
         {completion && (
           <Typeahead
             api={props.api}
@@ -114,6 +117,7 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
             field={field}
             keys={listKeys}
             onPick={pick}
+            onSettled={() => setCompletion(undefined)}
           />
         )}
       </div>
@@ -123,16 +127,6 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
         </p>
       )}
       <form class="composer" onSubmit={submit}>
-        <button
-          type="button"
-          class="round slash"
-          aria-label="Commands"
-          aria-pressed={completion !== undefined}
-          onMouseDown={keepFocus}
-          onClick={toggleList}
-        >
-          <Icon name="slash" />
-        </button>
         <textarea
           ref={field}
           {...COMBOBOX}
@@ -140,17 +134,30 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
           aria-describedby={picked?.argument_hint ? USAGE_ID : undefined}
           rows={1}
           placeholder={props.placeholder}
-          enterkeyhint={props.action === "Send" ? "send" : "done"}
           autocapitalize="off"
           autocomplete="off"
-          autocorrect="off"
           spellcheck={false}
           value={draft.text}
           onInput={(event) => onInput(event.currentTarget)}
           onKeyDown={onKeyDown}
         />
-        <button type="submit" class="button primary" aria-disabled={!ready} aria-busy={busy} onMouseDown={keepFocus}>
-          {props.action}
+        <Button
+          class="round slash"
+          icon="slash"
+          label="Commands"
+          pressed={completion !== undefined}
+          onClick={toggleList}
+        />
+        <div class="tools grow">{props.tools}</div>
+        <button
+          type="submit"
+          class={props.action === "Send" ? "round primary" : "button primary"}
+          aria-label={props.action}
+          aria-disabled={!ready}
+          aria-busy={busy}
+          onMouseDown={keepFocus}
+        >
+          {props.action === "Send" ? <Icon name="up" /> : props.action}
         </button>
       </form>
     </main>

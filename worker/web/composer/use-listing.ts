@@ -12,7 +12,9 @@ export interface LiveListing {
 
 /** An MCP server can take seconds, so the other commands are fetched first, and its prompts are added after them. */
 export function useListing(api: PaneApi, surface: Surface): LiveListing {
-  const { value: quick, failure } = useLive(() => api.commands(surface, { mcp: false }));
+  const { value: quick, failure } = useLive(() =>
+    surface === "pane" ? typeable(api) : api.commands(surface, { mcp: false }),
+  );
   const [whole, setWhole] = useState<Listing | "failed">();
 
   useEffect(() => {
@@ -34,4 +36,13 @@ export function useListing(api: PaneApi, surface: Surface): LiveListing {
     const commands = [...quick.commands, ...whole.commands.filter(({ source }) => source === "mcp")];
     return { listing: { ...whole, commands }, prompts: "loaded" };
   }, [quick, failure, whole]);
+}
+
+/** All that can be pasted into the agent. What it takes after another character than a slash is only on the runner's list. */
+async function typeable(api: PaneApi): Promise<Listing> {
+  const [own, runner] = await Promise.all([
+    api.commands("pane", { mcp: false }),
+    api.commands("runner", { mcp: false }),
+  ]);
+  return { ...own, commands: [...runner.commands.filter(({ trigger }) => trigger), ...own.commands] };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Command } from "../../../shared/listing.ts";
-import { canonicalKey } from "../../../shared/slash/line.ts";
+import { type Range, rangesIn } from "../../../shared/slash/rank.ts";
 import { Icon } from "../icon.tsx";
 
 const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
@@ -8,6 +8,9 @@ const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
   reserved: "slashwire",
   mcp: "MCP",
 };
+
+/** How much of a description stays in front of its match, on a row that has room for one line. */
+const LEAD_IN = 16;
 
 interface Props {
   command: Command;
@@ -28,6 +31,10 @@ export function optionId(index: number): string {
 export function CommandRow({ command, query, index, total, top, active, expanded, onPick, onToggle }: Props): VNode {
   // An option can hold no button, so the chevron is a part of it. Screen readers get the whole text without it.
   const onClick = ({ target }: Event): void => ((target as Element).closest(".more") ? onToggle() : onPick());
+  const { inName, inDescription } = rangesIn(command, query);
+  const description = command.description ?? "No description";
+  const matchStart = expanded ? 0 : (inDescription[0]?.[0] ?? 0);
+  const shownFrom = matchStart > 2 * LEAD_IN ? description.lastIndexOf(" ", matchStart - LEAD_IN) + 1 : 0;
 
   return (
     // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the combobox has the focus and the keys
@@ -42,7 +49,7 @@ export function CommandRow({ command, query, index, total, top, active, expanded
       onClick={onClick}
     >
       <div class="heading">
-        <span class="name line">/{marked(command.name, query)}</span>
+        <span class="name line">/{marked(command.name, inName)}</span>
         <span class="argument line">{command.argument_hint}</span>
         {command.scope && (
           <span class="badge" data-scope={command.scope}>
@@ -53,7 +60,10 @@ export function CommandRow({ command, query, index, total, top, active, expanded
           {SOURCE_LABELS[command.source] ?? command.source}
         </span>
       </div>
-      <div class="description line">{command.description ?? "No description"}</div>
+      <div class="description line">
+        {shownFrom > 0 && "…"}
+        {marked(description, inDescription, shownFrom)}
+      </div>
       {expanded && <div class="description notes">{notesOn(command)}</div>}
       <span class="more">
         <Icon name="expand" />
@@ -62,11 +72,12 @@ export function CommandRow({ command, query, index, total, top, active, expanded
   );
 }
 
-function marked(name: string, query: string): (VNode | string)[] {
-  const start = query ? canonicalKey(name).indexOf(canonicalKey(query)) : -1;
-  if (start === -1) return [name];
-  const end = start + query.length;
-  return [name.slice(0, start), <mark key="match">{name.slice(start, end)}</mark>, name.slice(end)];
+function marked(text: string, ranges: Range[], from = 0): (VNode | string)[] {
+  const parts = ranges.flatMap(([start, end], index) => [
+    text.slice(ranges[index - 1]?.[1] ?? from, start),
+    <mark key={start}>{text.slice(start, end)}</mark>,
+  ]);
+  return [...parts, text.slice(ranges.at(-1)?.[1] ?? from)];
 }
 
 function notesOn({ name, aliases, interactive, trigger, needs_reload }: Command): string {

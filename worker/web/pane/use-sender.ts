@@ -1,0 +1,122 @@
+// Turns a draft into a request that runs at most once, however often its reply is lost.
+import { useState } from "preact/hooks";
+import { RUN_DEADLINE_MS } from "../../../shared/limits.ts";
+import type { RunReply } from "../../../shared/running.ts";
+import { isHelp } from "../../../shared/slash/reserved.ts";
+import { asFailure, type Failure } from "../api.ts";
+import { noteRecent } from "../composer/recent.ts";
+import { type Attempt, type Draft, type DraftControl, type Outgoing, toRequest } from "../composer/use-draft.ts";
+import type { Message } from "../notice.tsx";
+import { explain } from "../wording.ts";
+import type { Place } from "./place.tsx";
+import type { Actions } from "./use-actions.ts";
+import type { Feed } from "./use-feed.ts";
+
+/** The request may have run. */
+const REPLY_LOST: Failure["code"][] = ["unreachable", "link_lost", "deadline", "internal"];
+/** The relay's own refusals, which say nothing about an earlier try. */
+const HOST_NOT_ASKED: Failure["code"][] = ["host_offline", "rate_limited"];
+
+const MODEL_NOT_APPLIED: Message = {
+  title: "Sent, to the agent’s current model",
+  advice: "The command asks for another, which a terminal cannot switch to for one turn.",
+  calm: true,
+};
+
+const ALREADY_SENT: Message = {
+  title: "An earlier try had already arrived",
+  advice: "Nothing was typed this time. To repeat it, send it once more.",
+  calm: true,
+};
+
+/** A send of this view, until the conversation has it. */
+export interface Sent {
+  id: string;
+  line: string;
+  /** The newest message at the time. */
+  after?: string;
+  /** Absent while it is on its way. */
+  receipt?: RunReply["receipt"];
+}
+
+export interface Sender {
+  sent: Sent[];
+  /** The host answers `/help` itself, so that reply is in neither the conversation nor the terminal. */
+  help?: string;
+  /** Sends the composer's draft, or else one from the outbox. */
+  send(earlier?: Outgoing): void;
+  closeHelp(): void;
+  /** For when the agent holds nothing more of ours. */
+  forgetSent(): void;
+}
+
+/** The sends that are on their way, by their draft's id. Aborting one only ends the wait for its reply. */
+export const underWay = new Map<string, AbortController>();
+
+export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actions: Actions): Sender {
+  const [sent, setSent] = useState<Sent[]>([]);
+  const [help, setHelp] = useState<string>();
+
+  function send(earlier?: Outgoing): void {
+    let isAnswered = false;
+
+    async function deliver(instance: string): Promise<void> {
+      const { text, picked } = earlier ?? draft;
+      const attempt = attemptAt(earlier ?? draft, instance);
+      const outgoing = { id: earlier?.id ?? crypto.randomUUID(), text, picked, attempt };
+      const mine: Sent = { id: outgoing.id, line: attempt.line, after: feed.history?.messages.at(-1)?.id };
+      const waiting = new AbortController();
+      const startedAt = Date.now();
+      underWay.set(outgoing.id, waiting);
+      draft.post(outgoing, earlier ? "outbox" : "composer");
+      setSent((before) => [...before.filter(({ receipt }) => receipt === "queued"), mine]);
+      setHelp(undefined);
+      try {
+        const reply = await api.run(attempt.request, attempt.key, waiting.signal);
+        draft.remove(outgoing);
+        setSent((before) => before.map((each) => (each === mine ? { ...mine, receipt: reply.receipt } : each)));
+        report(attempt, reply);
+      } catch (error) {
+        isAnswered = isHostsAnswer(asFailure(error), Date.now() - startedAt);
+        draft.bounce(isAnswered ? { ...outgoing, attempt: undefined } : outgoing);
+        throw error;
+      } finally {
+        underWay.delete(outgoing.id);
+      }
+    }
+
+    actions.act("send", deliver, (failure) => whyNotSent(failure, isAnswered));
+  }
+
+  function report({ request }: Attempt, reply: RunReply): void {
+    noteRecent(request);
+    if ("command" in request && isHelp(request.command)) setHelp(reply.parts.map(({ text }) => text).join("\n"));
+    if (reply.replayed) actions.say(ALREADY_SENT);
+    else if (reply.model !== null) actions.say(MODEL_NOT_APPLIED);
+    feed.refresh();
+  }
+
+  return { sent, help, send, closeHelp: () => setHelp(undefined), forgetSent: () => setSent([]) };
+}
+
+function attemptAt(draft: Draft, instance: string): Attempt {
+  const line = draft.text.trim();
+  if (draft.attempt?.line === line) return draft.attempt;
+  return { line, request: { ...toRequest(draft), instance }, key: crypto.randomUUID() };
+}
+
+/** True if the same key would only ever get the same failure, so that a new try needs a new one. */
+function isHostsAnswer({ code, mayHaveTyped }: Failure, waitedMs: number): boolean {
+  // A host has shorter deadlines of its own, and records having missed one. The relay's says nothing of the outcome.
+  if (code === "deadline") return mayHaveTyped && waitedMs < RUN_DEADLINE_MS - 1_000;
+  return ![...REPLY_LOST, ...HOST_NOT_ASKED].includes(code);
+}
+
+function whyNotSent(failure: Failure, isAnswered: boolean): Message {
+  const message = explain(failure);
+  if (!isAnswered && REPLY_LOST.includes(failure.code)) {
+    return { title: message.title, advice: "It may have arrived. Send it again unchanged, and it will not run twice." };
+  }
+  if (!failure.mayHaveTyped) return message;
+  return { ...message, advice: "Some of it may have been typed. Look at the pane before you send again." };
+}
