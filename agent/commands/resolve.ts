@@ -107,7 +107,7 @@ const findOnDisk = diskTask("find", (kind: string, launch: Launch, folders: stri
 function toRunnable(entry: Entry, tui: Tui, launch: Launch, { entries }: Catalogue): Runnable {
   const reload = tui.reloadFor?.(entry);
   const isReload = ({ name, source }: Entry): boolean =>
-    typeof reload === "object" && name === reload.name && source !== "builtin" && source !== "workspace";
+    typeof reload === "object" && name === reload.name && !["builtin", "reserved", "workspace"].includes(source);
   return {
     ...entry,
     template: entry.template ?? (entry.path && readText(new Scan(), entry.path)),
