@@ -10,7 +10,7 @@ import { SECRET } from "./desk.ts";
 const UNSAFE_PROMPTS = [
   "/new",
   "\u200b/clear",
-  "/audit this",
+  "/skill:audit this",
   " /quit",
   "exit",
   " Quit\n",
