@@ -12,6 +12,8 @@ import { isSessionList, obstacleIn, withoutRewound } from "./view.ts";
 const SESSION_ID = /^[\w-]+$/;
 /** The terminal's title begins with a spinner or a star. */
 const TITLE_MARK = /^[^\p{L}\p{N}\s] /u;
+/** When background work ends, it is idle for a moment before it goes on, and again before that turn is written. */
+const RESUMING_MS = 750;
 
 export const record: RecordReader = { open };
 
@@ -115,16 +117,16 @@ function namesIn(folder: string): string[] {
   return exists(folder) ? readFolder(folder).map(({ name }) => name) : [];
 }
 
-function statusOf({ status, promptedAt }: Fields, path: () => string): RecordedStatus | undefined {
+function statusOf({ status, statusUpdatedAt, promptedAt }: Fields, path: () => string): RecordedStatus | undefined {
   switch (status) {
     case "idle":
-      return "idle";
+      return Date.now() - Number(statusUpdatedAt) < RESUMING_MS && hasStartedWork(path()) ? "background" : "idle";
     case "waiting":
       return "blocked";
     case "busy":
       return awaitsSubagents(path(), Number(promptedAt ?? 0)) ? "background" : "working";
     case "shell":
-      return hasStartedShell(path()) ? "background" : "idle";
+      return hasStartedWork(path()) ? "background" : "idle";
     default:
       return undefined;
   }
@@ -139,8 +141,10 @@ function awaitsSubagents(path: string, promptedAt: number): boolean {
 }
 
 /** A shell from an earlier turn, such as a development server, is nothing that this turn waits for. */
-function hasStartedShell(path: string): boolean {
-  for (const { bytes } of latestTurn(path)) if (bytes.includes('"backgroundTaskId":')) return true;
+function hasStartedWork(path: string): boolean {
+  for (const { bytes } of latestTurn(path)) {
+    if (bytes.includes('"backgroundTaskId":') || bytes.includes('"status":"async_launched"')) return true;
+  }
   return false;
 }
 

@@ -147,12 +147,12 @@ describe("claude's conversation", () => {
     const flag = join(first.project, "flag");
     const command = `until [ -e ${flag} ]; do sleep 0.1; done`;
     first.model.reply({ tool: "Bash", input: { command, run_in_background: true } });
-    expect((await first.prompt("Start it", { wait: true })).body.status).toBe("blocked");
-    await first.press("enter");
+    const reply = first.prompt("Start it", { wait: true });
     await first.waitFor("1 shell still running");
     expect((await first.summary()).status).toBe("working");
     writeFileSync(flag, "");
-    await expect.poll(() => last(first, 2), SOON).toEqual([expect.stringMatching(/^notice: .*completed/), answered]);
+    expect((await reply).body.parts[0].text).toContain(`${MOCK_REPLY} ${first.model.requests.length}.`);
+    expect(await last(first, 2)).toEqual([expect.stringMatching(/^notice: .*completed/), answered]);
     await first.until("idle");
   });
 
@@ -185,20 +185,6 @@ describe("claude's conversation", () => {
     await first.say("Back with main");
   });
 
-  test("after ← the conversation is followed into the background", async () => {
-    const { second } = office;
-    await desk(second, "Left", "moved to the background");
-    expect(await second.page()).toMatchObject({
-      conversation: null,
-      reason: expect.stringContaining("list of sessions"),
-    });
-    expect((await second.prompt("Not a new session")).status).toBe(409);
-    await desk(second, "Escape", /^❯ More for the second/m);
-    await expect.poll(async () => (await second.page()).messages.length, SOON).toBe(4);
-    await second.say("In the background");
-    expect((await second.said()).slice(-2)).toEqual(["More for the second", "In the background"]);
-  });
-
   test("after a crash, a narrow pane in bypass mode resumes idle, and refuses clear while text streams", async () => {
     const { first, computer } = office;
     first.model.callShell("touch never");
@@ -227,5 +213,26 @@ describe("claude's conversation", () => {
     rest.resolve();
     await expect.poll(() => last(narrow), SOON).toEqual(["notice: Interrupted"]);
     await narrow.until("idle");
+  });
+
+  test("after ← the conversation is followed into the background", async () => {
+    const { second } = office;
+    await desk(second, "Left", "moved to the background");
+    expect(await second.page()).toMatchObject({
+      conversation: null,
+      reason: expect.stringContaining("list of sessions"),
+    });
+    expect((await second.prompt("Not a new session")).status).toBe(409);
+    await desk(second, "Escape", /^❯ More for the second/m);
+    await expect.poll(async () => (await second.page()).messages.length, SOON).toBe(4);
+    await second.say("In the background");
+    expect((await second.said()).slice(-2)).toEqual(["More for the second", "In the background"]);
+
+    await desk(second, "Left", "describe a task");
+    second.pane.type("Another job", { bracketed: true });
+    await second.waitFor("Another job");
+    await desk(second, "Enter", /^❯ . Another job +The mock/m);
+    await desk(second, "Enter", /^❯ Another job\n+● /m);
+    await expect.poll(() => last(second, 9), SOON).toEqual(["user: Another job", answered]);
   });
 });

@@ -108,13 +108,13 @@ test("background work counts for the turn that began it", () => {
   log.result("a", "Started", { toolUseResult: { backgroundTaskId: "b1" } });
   log.system("turn_duration", { pendingBackgroundAgentCount: 1 });
   const statuses = () =>
-    ["shell", "busy"].map((status) => {
-      session({ status });
+    ["shell", "busy", "idle"].map((status) => {
+      session({ status, statusUpdatedAt: Date.now() + 60_000 });
       return open().status;
     });
-  expect(statuses()).toEqual(["background", "background"]);
+  expect(statuses()).toEqual(["background", "background", "background"]);
   log.prompt("Something else");
-  expect(statuses()).toEqual(["idle", "working"]);
+  expect(statuses()).toEqual(["idle", "working", "idle"]);
 });
 
 const ENDING = "and that is all there is to say about the **first** question you asked.";
