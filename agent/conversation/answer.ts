@@ -65,12 +65,14 @@ export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal
     signal?.throwIfAborted();
     const screen = await terminalOf(pane).read();
     const newest = await newsSince(pane, screen, sent.time, 1);
-    const status = statusOf(pane, newest, readingOf(pane.kind, screen));
+    const reading = readingOf(pane.kind, screen);
+    const status = statusOf(pane, newest, reading);
     const isWorking = status === "working";
     const now = Date.now();
     if (isWorking) busyAt = now;
+    // A question can be recorded a second before it is shown, and until then it cannot be answered.
     const isLastLook =
-      status === "blocked" || now - busyAt > STILL_IDLE_MS || now - startedAt > WAIT_MS - STILL_IDLE_MS;
+      reading.state === "dialog" || now - busyAt > STILL_IDLE_MS || now - startedAt > WAIT_MS - STILL_IDLE_MS;
 
     // A long turn is read whole only when it has grown.
     if (isLastLook || !isWorking || newest.messages[0]?.id !== messages.at(-1)?.id) {
@@ -78,7 +80,8 @@ export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal
     }
     const { replies, isFollowed } = turnOf(messages, sent, isWorking);
     const text = textOf(replies);
-    if (isLastLook || isFollowed || (!isWorking && text && isReply(messages.at(-1)))) return { text, status };
+    const isAnswered = !isWorking && status !== "blocked" && text && isReply(messages.at(-1));
+    if (isLastLook || isFollowed || isAnswered) return { text, status };
     await pause(Math.min(POLL_MS + (now - startedAt) / 100, SLOWEST_POLL_MS));
   }
 }

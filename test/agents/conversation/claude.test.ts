@@ -223,7 +223,8 @@ describe("claude's conversation", () => {
       reason: expect.stringContaining("list of sessions"),
     });
     expect((await second.prompt("Not a new session")).status).toBe(409);
-    await desk(second, "Escape", /^❯ More for the second/m);
+    // Esc does nothing until the job has started.
+    await expect.poll(async () => (await second.press("esc")).body.text, SOON).toMatch(/^❯ More for the second/m);
     await expect.poll(async () => (await second.page()).messages.length, SOON).toBe(4);
     await second.say("In the background");
     expect((await second.said()).slice(-2)).toEqual(["More for the second", "In the background"]);
