@@ -6,10 +6,14 @@ import net from "node:net";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { writeRecord } from "../bench/records/opencode.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
 import { listen } from "../support/network.ts";
 import { client, machine, productNode } from "../support/slashwire.ts";
+import { standIn, started } from "../support/stand-in.ts";
+import { tmuxServer } from "../support/tmux.ts";
 
+const SLOWLY = { timeout: 120_000, interval: 1_000 };
 const env = { ...process.env, PATH: `${dirname(productNode)}:${process.env.PATH}` };
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 const checkout = tempFolder(afterAll);
@@ -130,6 +134,37 @@ describe("a tarball from npm pack in a fresh clone, installed globally", () => {
     await (await desk.local()).stop();
     await goOffline();
     expect((await desk.local()).output.stderr).not.toContain("Fetching");
+  });
+
+  test("reads OpenCode's database, on an old Node after a fetch that no request waits for or repeats", async () => {
+    const desk = newMachine();
+    const { title } = await writeRecord({ home: desk.env.HOME, cwd: desk.root, megabytes: 0.1 });
+    const variables = { SHOW: `\x1b]0;${title}\x07` };
+    const pane = tmuxServer(desk.env, onTestFinished).open(standIn(desk.root, "bin/opencode"), { variables });
+    await started(pane);
+    async function messages() {
+      const { stdout, stderr } = await desk.run(["messages", pane.id]);
+      return stdout + stderr;
+    }
+
+    if (run(".", productNode, "-p", "Boolean(process.getBuiltinModule?.('node:sqlite'))").trim() === "false") {
+      const online = { ...desk.env };
+      const registry = net.createServer((socket) => socket.resetAndDestroy());
+      Object.assign(desk.env, {
+        npm_config_registry: `http://127.0.0.1:${await listen(registry, onTestFinished)}`,
+        npm_config_cache: join(desk.root, "cache"),
+        no_proxy: "127.0.0.1",
+      });
+      expect(await messages()).toContain("is fetching");
+      await expect.poll(messages, SLOWLY).toContain("cannot reach its registry");
+
+      delete desk.env.npm_config_registry;
+      Object.assign(desk.env, online);
+      expect(await messages()).toContain("cannot reach its registry");
+      const attempt = "state/packages/@photostructure/sqlite/attempt.json";
+      writeFiles(desk.root, { [attempt]: { json: { time: 0, reason: "It failed long ago." } } });
+    }
+    await expect.poll(messages, SLOWLY).toContain("> Look at case 0");
   });
 
   test("two deploys at once both get wrangler", async () => {

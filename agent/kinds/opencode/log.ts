@@ -5,7 +5,7 @@ import type { OpenFile } from "../../system/processes/open-files.ts";
 /** About a hundred steps of the model. */
 const RECENT_BYTES = 128 * 1024;
 const EVENT =
-  /^timestamp=(\S+) level=\w+ run=\w+ message="?(loop|exiting loop|cancel|command)"? session\.id=(\w+)(?: command=(\S+))?/;
+  /^timestamp=(\S+) level=\w+ run=\w+ message="?(created|loop|exiting loop|cancel|command)"? (?:session\.)?id=(\w+)(?: command=(\S+))?/;
 
 export interface LogEvent {
   type: string;

@@ -1,20 +1,18 @@
-// OpenCode's own record: where it is, and what it says of a pane's status.
+// OpenCode's own record: where it is, and what it says of one pane.
 import { basename, join, resolve } from "node:path";
 import { exists, stat, withOpenFile } from "../../files/disk.ts";
 import { homeOf } from "../../files/launch.ts";
 import { type OpenFile, openFiles } from "../../system/processes/open-files.ts";
 import { openDatabase, SqliteMissing } from "../../system/sqlite.ts";
-import type { AgentRecord, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
-import { latestSubagents, messageRows, partRows, type Session, sessionById } from "./database.ts";
+import type { AgentRecord, RecordReader, RunningAgent } from "../record.ts";
+import { type Session, sessionById } from "./database.ts";
 import { type LogEvent, recentEvents } from "./log.ts";
-import { type Context, completedAt, conversationOf, isRefused, isUnderWay, newestReply } from "./messages.ts";
-import { findSession, isLoggedAsRunning, showsNoSession } from "./session.ts";
+import { type Context, conversationOf } from "./messages.ts";
+import { findSession, showsNoSession } from "./session.ts";
+import { statusOf } from "./status.ts";
 
 export const recordVariables = ["XDG_DATA_HOME", "OPENCODE_DB", "OPENCODE_DISABLE_TERMINAL_TITLE"];
 
-/** Longer than the log is late, and than the gap between two steps of a turn. */
-const JUST_NOW_MS = 2_000;
-const MAX_SUBAGENTS = 8;
 const TAIL_BYTES = 128 * 1024;
 
 export const record: RecordReader = {
@@ -58,41 +56,17 @@ function read(agent: RunningAgent, context: Context): AgentRecord {
   const shown = findSession(agent, context);
   if (shown === "none") return {};
   if (!shown) return { doubt: "Neither the terminal's title nor the screen tells which OpenCode session is open." };
-  const parent = sessionById(context.database, shown.parentId);
-  const session = parent ?? shown;
+  const session = rootOf(context, shown);
   return {
     conversation: conversationOf(context, session),
     status: statusOf(context, session),
-    obstacle: parent && "OpenCode is showing a subagent. Press Up there to go back to the conversation.",
+    obstacle: session === shown ? undefined : "OpenCode is showing a subagent. Press Up there to go back.",
   };
 }
 
-function statusOf(context: Context, session: Session): RecordedStatus | undefined {
-  const status = turnStatus(context, session);
-  if (status !== "idle") return status;
-  const subagents = latestSubagents(context.database, session, MAX_SUBAGENTS);
-  return subagents.some((subagent) => turnStatus(context, subagent) === "working") ? "background" : "idle";
-}
-
-/** Undefined where the rows look unfinished, but nothing shows that this process is at work on them. */
-function turnStatus(context: Context, session: Session): "idle" | "working" | undefined {
-  const { database, startedAt } = context;
-  const [newest] = messageRows(database, session);
-  if (!newest || newest.time < startedAt) return "idle";
-  const reply = newestReply(database, session);
-  const isRecent = (time: number): boolean => Date.now() - time < JUST_NOW_MS;
-  if (reply && isUnderWay(reply, context)) {
-    return isRecent(reply.time) || isLoggedAsRunning(context, session) ? "working" : undefined;
-  }
-
-  const endedAt = (reply && completedAt(reply)) ?? 0;
-  if (reply && newest.time <= endedAt) {
-    // An error or a refusal ends the turn, and leaves what was queued unanswered.
-    if (reply.data.error) return "idle";
-    const goesOn = reply.data.finish === "tool-calls" || newest.id !== reply.id;
-    if (!goesOn || partRows(database, reply.id).some(isRefused)) return "idle";
-  }
-  return isRecent(Math.max(newest.time, endedAt)) ? "working" : undefined;
+function rootOf(context: Context, session: Session): Session {
+  const parent = sessionById(context.database, session.parentId);
+  return parent ? rootOf(context, parent) : session;
 }
 
 /** From npm's package.json, or else from the options that Bun appends to the executable. */

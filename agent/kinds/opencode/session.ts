@@ -1,9 +1,10 @@
 // Which session a pane shows. Switching is written down nowhere, so the terminal's title and the screen must tell.
 import { optionValues } from "../../files/launch.ts";
-import { shownOnScreen } from "../match-screen.ts";
+import { letters, shownOnScreen } from "../match-screen.ts";
 import type { Conversation, RunningAgent } from "../record.ts";
 import { type Session, sessionById, sessionsTitled } from "./database.ts";
 import { type Context, conversationOf, DEFAULT_TITLE } from "./messages.ts";
+import { isRecent, turnStatus } from "./status.ts";
 
 const MAX_CANDIDATES = 12;
 /** The title of the home page, and of a session that has none yet. */
@@ -11,8 +12,6 @@ const NO_TITLE = "OpenCode";
 const CUT_TITLE_LENGTH = 38;
 const OVERLAY = /\S {2,}esc( {2}|$)/m;
 const IN_TURN = /\besc +(again to )?interrupt|┃ +△ /;
-
-type Candidate = Conversation & { session: Session };
 
 /** "none" is the home page, where the next prompt starts a session. */
 export function findSession(agent: RunningAgent, context: Context): Session | "none" | undefined {
@@ -24,18 +23,15 @@ export function findSession(agent: RunningAgent, context: Context): Session | "n
   if (named.length === 1) return named[0];
 
   const own = ownSessions(agent, context);
-  if (named.length > 1) {
-    const isCut = named.length > MAX_CANDIDATES;
-    const fits = (session: Session): boolean => title === terminalTitle(session);
-    return byScreen(agent, context, own.filter(fits), named, !isCut);
-  }
-  if (title !== NO_TITLE) return byScreen(agent, context, own, titled("*"), false);
+  const fits = (session: Session): boolean => title === terminalTitle(session);
+  if (named.length > 1) return byScreen(agent, context, own.filter(fits), named);
+  if (title !== NO_TITLE) return byScreen(agent, context, own, titled("*"));
 
   const untitled = titled("* session - [0-9]*Z").filter((session) => DEFAULT_TITLE.test(session.title));
   if (untitled.length === 0 && OVERLAY.test(agent.screen)) return "none";
   // The terminal gets a new title a moment after the database does.
-  const justNamed = sessionsTitled(database, "*", 2);
-  return byScreen(agent, context, own, [...untitled, ...justNamed], untitled.length <= MAX_CANDIDATES);
+  const justNamed = titled("*").slice(0, 2);
+  return byScreen(agent, context, own, [...untitled, ...justNamed]);
 }
 
 /** The home page has only a logo above its composer. */
@@ -58,49 +54,42 @@ function patternFor(title: string): string {
   return title.length === CUT_TITLE_LENGTH ? literal.replace(/\uFFFD?…$/, "*") : literal;
 }
 
-/** Those that this process has prompted, last first, and those that it is said to have opened. It may have left them. */
+/** Those that this process has made or prompted, last first, and those that it is said to have opened. It may have left them. */
 function ownSessions({ reportedSession, launch }: RunningAgent, { database, events }: Context): Session[] {
   const logged = events().map(({ sessionId }) => sessionId);
   const ids = new Set([...logged, reportedSession, ...optionValues(launch.args, "-s", "--session")]);
   return [...ids].flatMap((id) => sessionById(database, id) ?? []).slice(0, MAX_CANDIDATES);
 }
 
-/** `isComplete`: the pane's session is certainly among these. */
-function byScreen(
-  { screen }: RunningAgent,
-  context: Context,
-  own: Session[],
-  others: Session[],
-  isComplete: boolean,
-): Session | undefined {
-  const sessions = [...new Map([...own, ...others].map((session) => [session.id, session])).values()];
-  const candidates = sessions.map((session): Candidate => ({ ...conversationOf(context, session), session }));
-  const last = candidates.slice(0, own.length).find(({ session }) => !session.parentId);
+function byScreen({ screen }: RunningAgent, context: Context, own: Session[], others: Session[]): Session | undefined {
   // A turn shows only in the process that runs it. Its text is not stored yet, and could pass for another session's.
-  const running = own.filter((session) => !session.parentId && isLoggedAsRunning(context, session));
-  if (running.length === 1 && IN_TURN.test(footOf(screen))) return running[0];
-
+  const prompted = own.filter(({ parentId }) => !parentId);
+  const running = IN_TURN.test(footOf(screen)) ? prompted.filter((one) => turnStatus(context, one) === "working") : [];
+  if (running.length === 1) return running[0];
   if (OVERLAY.test(screen)) return undefined;
+
+  const sessions = new Map([...own, ...others].map((session) => [session.id, session]));
+  const candidates = [...sessions.values()].map((session) => conversationOf(context, session));
   const transcript = transcriptIn(screen);
-  const best = (among: Candidate[]): Candidate | undefined => shownOnScreen(among, transcript);
-  // Two sessions can read alike, as after the same command in two panes.
-  const isUnbeaten = (one: Candidate): boolean =>
+  const best = (among: Conversation[]): Conversation | undefined => shownOnScreen(among, transcript);
+  // Two sessions can read alike, as a fork and its original do.
+  const isUnbeaten = (one: Conversation): boolean =>
     best([one]) === one && candidates.every((other) => other === one || best([one, other]) !== other);
-  const found = best(candidates) ?? (last && isUnbeaten(last) ? last : undefined);
-  return found && (isComplete || endsOnScreen(found, transcript)) ? found.session : undefined;
+  const found =
+    best(candidates) ??
+    candidates.find((one) => one.id === prompted[0]?.id && isUnbeaten(one)) ??
+    justPrompted(candidates, transcript);
+  return found && sessions.get(found.id);
 }
 
-export function isLoggedAsRunning({ events }: Context, { id }: Session): boolean {
-  return events().find(({ type, sessionId }) => sessionId === id && type !== "command")?.type === "loop";
-}
-
-/** One row in common is too little, where the right session may be one that was not looked at. */
-function endsOnScreen(conversation: Conversation, transcript: string): boolean {
-  for (const message of conversation.messages()) {
-    if (message.role !== "user" && message.role !== "assistant") continue;
-    return shownOnScreen([{ messages: () => [message] }], transcript) !== undefined;
-  }
-  return false;
+/** For the second before the log names a new session, whose one prompt may be too short to count as a match. */
+function justPrompted(candidates: Conversation[], transcript: string): Conversation | undefined {
+  const rows = transcript.split("\n").map(letters).filter(Boolean);
+  const [found, rival] = candidates.filter((conversation) => {
+    const [only, earlier] = conversation.messages();
+    return only && !earlier && isRecent(only.time ?? 0) && letters(only.text) === rows[0];
+  });
+  return rival ? undefined : found;
 }
 
 /** What is below the transcript: the composer's status line, or an approval in its place. */
