@@ -9,6 +9,13 @@ const endsWith = (seat, ...expected) =>
   expect.poll(async () => (await brief(seat)).slice(-expected.length), SOON).toEqual(expected);
 const ANSWER = expect.stringContaining(MOCK_REPLY);
 
+/** For the built-ins that are not listed, because only a conversation offers them. */
+async function runAtDesk({ pane, waitFor }, name) {
+  pane.type(`/${name}`);
+  await waitFor(new RegExp(`┃ /${name} +\\w[^\\n]*┃[\\s\\S]*┃  /${name} *(\\n|$)`));
+  pane.keys("Enter");
+}
+
 // The mock model gives every session the same title, so the screen has to tell them apart throughout.
 describe("opencode", () => {
   const office = useOffice("opencode", {
@@ -92,10 +99,11 @@ describe("opencode", () => {
   test("compaction leaves a notice, undo hides a turn, and redo brings it back", async () => {
     const { second } = office;
     const before = await brief(second);
-    const { body } = await second.run("compact", { wait: true });
-    expect(body).toMatchObject({ receipt: "shown", parts: [{ text: "Conversation compacted" }] });
+    await runAtDesk(second, "compact");
+    await endsWith(second, "notice: Conversation compacted");
+    await second.until("idle");
     await second.say("Something to take back");
-    await second.run("undo");
+    await runAtDesk(second, "undo");
     await expect.poll(() => brief(second), SOON).toEqual([...before, "notice: Conversation compacted"]);
     second.pane.keys("C-x", "r");
     await endsWith(second, "user: Something to take back", ANSWER);
@@ -104,7 +112,7 @@ describe("opencode", () => {
   test("a fork and a switch of session are followed before the next prompt", async () => {
     const { second } = office;
     const [original, said] = [(await second.page()).conversation, await second.said()];
-    await second.run("fork");
+    await runAtDesk(second, "fork");
     await second.waitFor("Full session");
     second.pane.keys("Enter");
     await expect.poll(async () => (await second.page()).title, SOON).toBe("Mock title (fork #1)");
