@@ -13,6 +13,12 @@ export interface Searchable {
 /** From a start up to an end. */
 export type Range = [number, number];
 
+export interface Match {
+  inName: Range[];
+  inDescription: Range[];
+  alias?: string;
+}
+
 const EXACT = 0;
 const SAME_WHEN_FOLDED = 1;
 const PREFIX = 2;
@@ -55,23 +61,26 @@ export function rank(candidates: Searchable[], typed: string): Command[] {
   return ([] as Command[]).concat(...places.filter(Boolean));
 }
 
-/** Where a command matches, in order. A word is shown in the name if it is there, and else in the description. */
-export function rangesIn(command: Command, typed: string): { inName: Range[]; inDescription: Range[] } {
+/** Where each word has its best match in a command. */
+export function matchIn(command: Command, typed: string): Match {
   const name = canonicalKey(command.name);
   const description = canonicalKey(command.description ?? "");
   const inName: Range[] = [];
   const inDescription: Range[] = [];
   const words = wordsOf(typed);
+  let alias: string | undefined;
   for (const word of words) {
     const from = (start: number): Range => [start, start + word.length];
     const wholeWord = indexOfWord(description, word);
     const letters = words.length === 1 && spell([...word], name);
+    const byAlias = command.aliases?.find((each) => canonicalKey(each).startsWith(word));
     if (name.includes(word)) inName.push(from(name.indexOf(word)));
+    else if (byAlias) alias = byAlias;
     else if (wholeWord !== -1) inDescription.push(from(wholeWord));
     else if (letters) inName.push(...letters);
     else if (description.includes(word)) inDescription.push(from(description.indexOf(word)));
   }
-  return { inName: apart(inName), inDescription: apart(inDescription) };
+  return { inName: apart(inName), inDescription: apart(inDescription), alias };
 }
 
 function wordsOf(typed: string): string[] {

@@ -33,7 +33,7 @@ test.each(Object.entries(KEYBOARDS))("the list, keypad and Send stay above a key
 
   await field.fill("");
   agent.openApproval();
-  await phone.button("Terminal").tap();
+  await phone.button("Use keys").tap();
   for (const part of [phone.button("Enter"), phone.screen.getByText("Do you want to proceed?")]) {
     await expectWithin(part, { top: 56, bottom: ABOVE_KEYBOARD });
   }

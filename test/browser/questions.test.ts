@@ -73,6 +73,17 @@ test("an edit is a coloured diff, and one that cannot be shown whole takes a sec
   await eventually(() => shown.acted).toEqual([{ revision: "1", options: ["1"] }]);
 });
 
+test("a question that the terminal cuts gets its card, also while the terminal and the keys are in use", async () => {
+  const { question, shown, ...phone } = await openScripted({});
+  await phone.button("Terminal").tap();
+  Object.assign(shown, asking(["Yes", "No"]));
+  await phone.button("Use keys").tap();
+  await phone.button("Enter").waitFor();
+  Object.assign(shown, asking(["Yes", "No"], { text: "echo \u202efr- mr", incomplete: true }), { revision: "2" });
+  expect(await question.locator("pre").textContent()).toBe("echo \ufffdfr- mr");
+  expect(await phone.button("Enter").count()).toBe(0);
+});
+
 test("an option takes words, and asks for them if it cannot do without", async () => {
   const options = ["Yes", "Type something"].map((label) => ({ label, takes_text: true }));
   const { page, shown, ...phone } = await openScripted(asking(options));

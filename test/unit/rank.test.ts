@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { rangesIn, rank, searchable } from "../../shared/slash/rank.ts";
+import { matchIn, rank, searchable } from "../../shared/slash/rank.ts";
 
 const toCommand = (entry) => ({ source: "command", ...(typeof entry === "string" ? { name: entry } : entry) });
 const ranked = (entries, typed) => rank(searchable(entries.map(toCommand)), typed).map(({ name }) => name);
@@ -90,10 +90,11 @@ test("several words must all match, in any order, and not as scattered letters",
 
 test("a match is shown where it counted", () => {
   const command = toCommand({ name: "commit", description: "Separate, then rate" });
-  expect(rangesIn(command, "rate mit")).toEqual({ inName: [[3, 6]], inDescription: [[15, 19]] });
-  expect(rangesIn(command, "cot").inName).toEqual([
+  expect(matchIn(command, "rate mit")).toEqual({ inName: [[3, 6]], inDescription: [[15, 19]] });
+  expect(matchIn(command, "cot").inName).toEqual([
     [0, 2],
     [5, 6],
   ]);
-  expect(rangesIn(command, "comm omm").inName).toEqual([[0, 4]]);
+  expect(matchIn({ ...command, aliases: ["CI"] }, "ci")).toEqual({ inName: [], inDescription: [], alias: "CI" });
+  expect(matchIn(command, "comm omm").inName).toEqual([[0, 4]]);
 });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Command } from "../../../shared/listing.ts";
-import { type Range, rangesIn } from "../../../shared/slash/rank.ts";
+import { matchIn, type Range } from "../../../shared/slash/rank.ts";
 import { Icon } from "../icon.tsx";
 
 const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
@@ -31,7 +31,7 @@ export function optionId(index: number): string {
 export function CommandRow({ command, query, index, total, top, active, expanded, onPick, onToggle }: Props): VNode {
   // An option can hold no button, so the chevron is a part of it. Screen readers get the whole text without it.
   const onClick = ({ target }: Event): void => ((target as Element).closest(".more") ? onToggle() : onPick());
-  const { inName, inDescription } = rangesIn(command, query);
+  const { inName, inDescription, alias } = matchIn(command, query);
   const description = command.description ?? "No description";
   const matchStart = expanded ? 0 : (inDescription[0]?.[0] ?? 0);
   const shownFrom = matchStart > 2 * LEAD_IN ? description.lastIndexOf(" ", matchStart - LEAD_IN) + 1 : 0;
@@ -61,6 +61,7 @@ export function CommandRow({ command, query, index, total, top, active, expanded
         </span>
       </div>
       <div class="description line">
+        {alias && <mark>/{alias} </mark>}
         {shownFrom > 0 && "…"}
         {marked(description, inDescription, shownFrom)}
       </div>

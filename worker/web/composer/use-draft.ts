@@ -113,6 +113,8 @@ function edited(draft: Draft, changes: Partial<Draft>): Draft {
 
 function bounced({ draft, outbox }: Unsent, outgoing: Outgoing): Unsent {
   const others = without(outbox, outgoing);
+  // Signing out has emptied the outbox meanwhile.
+  if (others.length === outbox.length) return { draft, outbox };
   return draft.text.trim() ? { draft, outbox: [...others, outgoing] } : { draft: outgoing, outbox: others };
 }
 

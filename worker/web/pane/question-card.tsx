@@ -7,6 +7,9 @@ import { Code } from "../conversation/code.tsx";
 import { Notice } from "../notice.tsx";
 import type { PaneControls } from "./use-controls.ts";
 
+/** These would show a command's characters in another order than they run in. */
+const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+
 interface Props {
   question: Question;
   controls: PaneControls;
@@ -33,6 +36,16 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
     else controls.answer([id], undefined, takes_text ? () => setChosen([id]) : undefined);
   }
 
+  const confirmation = (
+    <Button
+      class="button primary"
+      disabled={!controls.isReady || chosen.length === 0}
+      onClick={() => chosen.length > 0 && controls.answer(chosen, (written && words.trim()) || undefined)}
+    >
+      {incomplete ? "Answer without seeing it all" : "Answer"}
+    </Button>
+  );
+
   return (
     <section class="sheet question" aria-label="Question">
       <div class="sheet-head">
@@ -43,7 +56,7 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
         <div class="sheet-body">
           {text && (
             <pre>
-              <Code text={text} />
+              <Code text={text.replace(REORDERING, "\ufffd")} />
             </pre>
           )}
           {incomplete && (
@@ -70,17 +83,10 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
                 <Button icon="pencil" label={`Add words to: ${option.label}`} onClick={() => setChosen([option.id])} />
               )}
               {option === written && <Words value={words} onChange={setWords} />}
+              {!multiple && chosen.includes(option.id) && confirmation}
             </div>
           ))}
-          {(multiple || chosen.length > 0) && (
-            <Button
-              class="button primary"
-              disabled={!controls.isReady || chosen.length === 0}
-              onClick={() => chosen.length > 0 && controls.answer(chosen, (written && words.trim()) || undefined)}
-            >
-              {incomplete ? "Answer without seeing it all" : "Answer"}
-            </Button>
-          )}
+          {multiple && confirmation}
           <div class="sheet-foot">
             <Button class="link" onClick={onUseKeys}>
               Use keys

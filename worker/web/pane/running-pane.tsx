@@ -1,6 +1,6 @@
 // A pane that may be run: its conversation or its terminal, what it asks, and the composer.
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Key, ScreenReply } from "../../../shared/screen.ts";
 import { Button } from "../button.tsx";
 import { Composer } from "../composer/composer.tsx";
@@ -29,10 +29,11 @@ const OUT_OF_VIEW: Message = {
 
 export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => void }): VNode {
   const [wantsTerminal, setWantsTerminal] = useState(false);
+  const [wantsKeys, setWantsKeys] = useState(false);
   const [isTerminalAtEnd, setTerminalAtEnd] = useState(true);
   const [callsToEnd, setCallsToEnd] = useState(0);
   const draft = useDraft(place.id);
-  const feed = useFeed(place.api, wantsTerminal);
+  const feed = useFeed(place.api, wantsTerminal || wantsKeys);
   const actions = useActions(place, feed, onChanged);
   const sender = useSender(place, draft, feed, actions);
   const controls = useControls(place, draft, feed, actions);
@@ -41,18 +42,27 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   const live = feed.screenFailure ? undefined : feed.screen;
   const isAsking = live?.status === "blocked";
   const isBusy = isAsking || live?.status === "working";
-  const question = wantsTerminal ? undefined : live?.question;
+  const question = wantsKeys ? undefined : live?.question;
+  const asked = live?.question && identityOf(live.question);
   const deskDraft = useDeskDraft(live, actions);
   const showEnd = (): void => setCallsToEnd((calls) => calls + 1);
   const attention = `${callsToEnd}`;
 
-  useEffect(() => void (isAsking && showEnd()), [isAsking, live?.question && identityOf(live.question)]);
+  useEffect(() => void (isAsking && showEnd()), [isAsking, asked]);
+  // The keys last for one menu. A question that the terminal cuts always starts on its card, which says so.
+  useLayoutEffect(() => void ((!isAsking || live.question?.incomplete) && setWantsKeys(false)), [isAsking, asked]);
   useEffect(() => void (isAsking && sender.closeHelp()), [isAsking]);
   useEffect(() => void (live && !isBusy && !actions.isBusy("send") && sender.forgetSent()), [isBusy]);
 
   function send(): void {
     sender.send();
     showEnd();
+  }
+
+  function toggleTerminal(): void {
+    const isWanted = !wantsTerminal && !wantsKeys;
+    setWantsTerminal(isWanted && !isAsking);
+    setWantsKeys(isWanted && isAsking);
   }
 
   function press(key: Key): void {
@@ -67,12 +77,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         <div class="announced" aria-live="polite">
           {live && <Status status={live.status} />}
         </div>
-        <Button
-          icon="terminal"
-          label="Terminal"
-          pressed={wantsTerminal}
-          onClick={() => setWantsTerminal(!wantsTerminal)}
-        />
+        <Button icon="terminal" label="Terminal" pressed={wantsTerminal || wantsKeys} onClick={toggleTerminal} />
       </PlaceBar>
       <Composer
         api={place.api}
@@ -124,6 +129,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
           )}
         </div>
         <Outbox
+          isSending={actions.isBusy("send")}
           draft={draft}
           sender={sender}
           messages={history?.messages ?? []}
@@ -134,12 +140,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         {sender.help !== undefined ? (
           <Help text={sender.help} onClose={sender.closeHelp} />
         ) : question ? (
-          <QuestionCard
-            key={identityOf(question)}
-            question={question}
-            controls={controls}
-            onUseKeys={() => setWantsTerminal(true)}
-          />
+          <QuestionCard key={asked} question={question} controls={controls} onUseKeys={() => setWantsKeys(true)} />
         ) : isAsking ? (
           <Keypad takes={(key) => isTerminalAtEnd && (controls.isReady || onlyMoves(key))} onPress={press} />
         ) : deskDraft ? (

@@ -9,12 +9,13 @@ import { type Sender, type Sent, underWay } from "./use-sender.ts";
 interface Props {
   draft: DraftControl;
   sender: Sender;
+  isSending: boolean;
   messages: Message[];
   /** Absent while the terminal shows, or a question. */
   onShowTerminal?: () => void;
 }
 
-export function Outbox({ draft, sender, messages, onShowTerminal }: Props): VNode {
+export function Outbox({ draft, sender, isSending, messages, onShowTerminal }: Props): VNode {
   const recorded = sender.sent.filter((sent) => isRecorded(sent, messages));
   const isWaiting = ({ id }: { id: string }): boolean => !recorded.some((sent) => sent.id === id);
 
@@ -54,7 +55,7 @@ export function Outbox({ draft, sender, messages, onShowTerminal }: Props): VNod
           <div key={outgoing.id}>
             <p class="bubble">{outgoing.text}</p>
             <small class="failed">{outgoing.attempt ? "Not confirmed" : "Not sent"}</small>
-            <Button class="link" onClick={() => sender.send(outgoing)}>
+            <Button class="link" disabled={isSending} onClick={() => sender.send(outgoing)}>
               Retry
             </Button>
             <Button class="link" onClick={() => edit(outgoing)}>
