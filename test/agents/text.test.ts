@@ -47,7 +47,10 @@ const PROMPTS = [
   url(160),
   url(900),
   "thanks 👍🏽 ทำต่อ 👨‍👩‍👧‍👦",
-  "👍🏽\na\nb\nc\nd",
+  "👍🏽\n\na\nthe third line of the text\nand the fourth\nand the last of them",
+  "東京の天気\nทำต่อไปเลย ".repeat(12).trim(),
+  "ทำต่อไปเลย\n東京の天気 ".repeat(12).trim(),
+  "שלום עולם\n".repeat(12).trim(),
   "/etc/hosts looks\nwrong",
   "/nothing is a command",
   "!touch escaped\nand\nso\non",
@@ -93,7 +96,9 @@ describe.each(AGENT_KINDS)("%s", (kind) => {
     async (_, args) => {
       const { command, joinsLines } = desk.profile;
       const heard = await heardAfter(() => desk.run(command ? "deploy-prod" : "skill:audit", args));
-      const expected = joinsLines ? args.replace(/\s+/g, " ") : args;
+      const joined = joinsLines ? args.replace(/\s+/g, " ") : args;
+      // Claude Code escapes it in a template, at the desk too.
+      const expected = kind === "claude" ? joined.replace(/^!/, "\\!") : joined;
       expect(heard.replace(/ +END/, " END")).toContain(
         command ? `COMMAND-deploy-prod ${expected} END` : `$audit ${args}`,
       );
