@@ -79,6 +79,8 @@ function read(rows: Row[], { title, cursorVisible }: Screen): Reading {
     box.filter((row, index) => !isPadding(row, index)),
     MARGIN,
   );
+  // A draft of blank rows can fill a shaded band down to the bottom, where blank rows are left out.
+  if (end < 0 && /^›\s*↑?$/.test(textOf(box).trim())) lines.push("");
   const busy =
     /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3))) || INTERRUPT_HINT.test(textOf(below));
   const transcript = textOf(above);

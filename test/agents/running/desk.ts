@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from "vitest";
+import { readingOf } from "../../../agent/panes/status.ts";
 import { tempFolder, writeFiles } from "../../support/files.ts";
 import { startHerdr } from "../../support/herdr-double.ts";
 import { herdrServer } from "../../support/herdr-server.ts";
@@ -102,10 +103,15 @@ async function open({ kind, multiplexer, profile }, onEnd) {
   const writes = server.countWrites();
 
   const screen = async () => (await relay.get(`${session}/screen`)).body;
+  /** What the screen alone shows. A pane's status can be `idle` on a record's word, or Herdr's, with no composer there. */
+  const shows = () =>
+    readingOf(kind, { ansi: pane.capture({ ansi: true }), title: pane.title(), cursorVisible: pane.showsCursor?.() })
+      .state;
   const until = (status) =>
     vi.waitFor(async () => {
       const shown = await screen();
       expect(shown.status, shown.text ?? shown.detail).toBe(status);
+      if (status === "idle") expect(shows(), shown.text).toBe("composer");
       return shown;
     }, PATIENCE);
 
@@ -123,7 +129,7 @@ async function open({ kind, multiplexer, profile }, onEnd) {
   }
 
   return {
-    ...{ root, computer, agent, relay, herdr, id, session, writes, screen, until, heard, kill },
+    ...{ root, computer, agent, relay, herdr, id, session, writes, screen, shows, until, heard, kill },
     run: (command, args, more = {}) => relay.post(`${session}/command`, { command, arguments: args, ...more }),
     prompt: (text, more = {}) => relay.post(`${session}/prompt`, { text, ...more }),
     press: (key, revision) => relay.post(`${session}/keys`, { key, revision }),

@@ -58,7 +58,7 @@ export function stateTests(desk) {
 
   test.each(profile.otherScreens)("the screen behind %s is left alone", async (key) => {
     desk.agent.pane.keys(key);
-    await expect.poll(async () => (await desk.screen()).status, PATIENCE).not.toBe("idle");
+    await expect.poll(desk.shows, PATIENCE).not.toBe("composer");
     await refusesAll(409, expect.stringMatching(/dialog_open|screen_unrecognized/));
     desk.keep(key);
     expect(await desk.press("esc")).toMatchObject({ status: 200 });
@@ -99,7 +99,7 @@ export function stateTests(desk) {
 
   test("a prompt in shell mode is refused", async () => {
     desk.agent.pane.keys("!");
-    await desk.until("unknown");
+    await expect.poll(desk.shows, PATIENCE).toBe("shell");
     await refusesAll(409, "shell_mode");
     desk.keep("shell");
     desk.agent.pane.keys(kind === "gemini" ? "Escape" : "BSpace");
@@ -154,13 +154,16 @@ export function stateTests(desk) {
     const [{ instance }] = (await desk.relay.get("/panes")).body.panes;
     await desk.turn(() => desk.prompt("Still there?", { instance }), "Still there?");
 
+    // Herdr's label outlives the agent for a moment.
+    const either = [expect.toBeOneOf([404, 409]), expect.stringMatching(/not_an_agent|agent_gone/)];
+    const gone = desk.multiplexer === "tmux" ? [404, "not_an_agent"] : either;
     // Gemini ignores Ctrl-Z, so the signal goes to the job itself.
     process.kill(-pids()[0], "SIGSTOP");
     await waitFor("Stopped");
-    await refusesAll(...(desk.herdr ? [409, "agent_gone"] : [404, "not_an_agent"]));
+    await refusesAll(...gone);
 
     await desk.kill();
-    await refusesAll(...(desk.herdr ? [409, "agent_gone"] : [404, "not_an_agent"]));
+    await refusesAll(...gone);
 
     await desk.restart();
     await desk.refuses(() => desk.prompt("touch escaped", { instance }), 409, "stale_instance");

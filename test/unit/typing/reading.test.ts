@@ -33,6 +33,15 @@ describe.each(KINDS.map(({ name }) => name))("%s", (kind) => {
     }
   });
 
+  test.each(SCREENS)("in Herdr, the %s screen is %s", (name, status, refusal) => {
+    const isAttachedToo = ["idle", "draft", "scrolled-draft", "permission", "picker"].includes(name);
+    for (const multiplexer of ["headless Herdr", ...(isAttachedToo ? ["attached Herdr"] : [])]) {
+      const screen = savedScreen(kind, name, multiplexer);
+      expect(statusShown(kind, screen), multiplexer).toBe(status);
+      expect(refusalFor(readingOf(kind, screen), false)?.code, multiplexer).toBe(refusal);
+    }
+  });
+
   test("a draft is read without its margin", () => {
     expect(readingOf(kind, savedScreen(kind, "draft")).lines.map((line) => line.trimEnd())).toEqual(["my draft"]);
   });
@@ -68,6 +77,10 @@ test.each([
 ])("%s's screen %s takes no text", (kind, name) => {
   const { ansi } = savedScreen(kind, name);
   expect(readingOf(kind, { ansi, title: "" }).state).toMatch(/dialog|unrecognized/);
+});
+
+test("Codex's composer is found though Herdr prints the blank after its mark in bold", () => {
+  expect(statusShown("codex", savedScreen("codex", "after-status", "headless Herdr"))).toBe("idle");
 });
 
 test("no screen of an unknown kind is recognised", () => {
