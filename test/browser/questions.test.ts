@@ -61,12 +61,18 @@ test("a tall question opens at its first line, and its options come only after i
   expect(await phone.button("Yes").count()).toBe(0);
 });
 
-test("an edit is a coloured diff, and one that cannot be shown whole takes a second tap that says so", async () => {
+test("an edit is a coloured diff, and one that cannot be shown whole takes a second tap, and no double tap", async () => {
   const text = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old\n+new";
   const { question, shown, ...phone } = await openScripted(asking(["Yes", "No"], { text, incomplete: true }));
   await phone.sees("Part of this cannot be shown");
   expect(await question.locator(".removed, .added").allTextContents()).toEqual(["-old\n", "+new\n"]);
-  await phone.button("Yes").tap();
+  await phone.button("Yes").tap({ trial: true });
+  await phone.button("Yes").evaluate(async (yes) => {
+    yes.click();
+    await new Promise(requestAnimationFrame);
+    document.querySelector(".question .primary").click();
+  });
+  await phone.sees("That tap did nothing");
   await phone.expectAccessible();
   expect(shown.acted).toEqual([]);
   await phone.button("Answer without seeing it all").tap();
@@ -84,13 +90,15 @@ test("a question that the terminal cuts gets its card, also while the terminal a
   expect(await phone.button("Enter").count()).toBe(0);
 });
 
-test("an option takes words, and asks for them if it cannot do without", async () => {
+test("an option takes words, and asks for them if it must, and keeps them through a failed look", async () => {
   const options = ["Yes", "Type something"].map((label) => ({ label, takes_text: true }));
   const { page, shown, ...phone } = await openScripted(asking(options));
   const json = { error: "bad_request", detail: "text: that option needs some." };
   await page.route("**/answer", (route) => route.fulfill({ status: 400, json }), { times: 1 });
   await phone.button("Type something").tap();
   await page.getByLabel("Your words").fill("use pnpm");
+  await page.route("**/screen?*", (route) => route.abort(), { times: 1 });
+  await phone.sees("No connection");
   await phone.expectAccessible();
   await phone.button("Answer").tap();
   await phone.button("Add words to: Yes").tap();

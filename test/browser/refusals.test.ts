@@ -15,7 +15,7 @@ test("each refusal gives its reason, keeps the text and types nothing", async ()
   }
 
   await expectRefusal("/nonsense now", "No such command here");
-  await expectRefusal("!ls", "That text cannot be typed safely");
+  await expectRefusal("ring \u0007 the bell", "That text cannot be typed safely");
 
   agent.pane.type("half a thought");
   await phone.screen.getByText("half a thought").waitFor();
@@ -25,6 +25,14 @@ test("each refusal gives its reason, keeps the text and types nothing", async ()
   await phone.sees("Needs input");
   await expectRefusal("yes", "A menu or an approval is open");
   await phone.expectAccessible();
+});
+
+test("a line that only looks like a command can be sent as a message", async () => {
+  const { agent, field, ...phone } = await openShop(openPhone);
+  await phone.send("/etc/hosts is wrong");
+  await phone.button("Send as a message").tap();
+  await eventually(agent.submitted).toEqual([expect.stringContaining("/etc/hosts is wrong")]);
+  expect([await field.inputValue(), phone.sent("/prompt").length]).toEqual(["", 1]);
 });
 
 test("a send that stopped halfway says to look at the screen, and a new try is a new request", async () => {

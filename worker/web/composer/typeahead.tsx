@@ -62,7 +62,9 @@ export function Typeahead({ api, surface, query, field, keys, onPick, onSettled 
   const isOneWord = otherWords.length === 0;
   const isSettled =
     !isOneWord && candidates.some(({ name, aliases }) => [name, ...aliases].some((each) => each === firstWord));
-  useLayoutEffect(() => void (isSettled && onSettled()), [isSettled]);
+  useLayoutEffect(() => {
+    if (isSettled) onSettled();
+  }, [isSettled]);
 
   const moveTo = (index: number, expanded?: boolean): void =>
     setCursor({ query, name: matches[index]?.name, expanded });

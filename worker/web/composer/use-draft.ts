@@ -35,8 +35,8 @@ export interface DraftControl extends Draft {
   change(changes: Partial<Draft>): void;
   /** Puts text into the composer, ahead of what is there. */
   putBack(returned: Draft): void;
-  /** Moves the composer's draft, or an earlier one, into the outbox. */
-  post(outgoing: Outgoing, from: "composer" | "outbox"): void;
+  /** Puts it into the outbox, and takes it out of the composer if it is there. */
+  post(outgoing: Outgoing): void;
   /** Returns it to the composer if that is empty. It is never joined to newer text unasked. */
   bounce(outgoing: Outgoing): void;
   remove(outgoing: Outgoing): void;
@@ -76,9 +76,9 @@ export function useDraft(place: string): DraftControl {
       update(({ draft }) => ({
         draft: draft.text.trim() ? { ...returned, text: `${returned.text}\n${draft.text}` } : returned,
       })),
-    post: (outgoing, from) =>
+    post: (outgoing) =>
       update(({ draft, outbox }) => ({
-        draft: from === "composer" ? EMPTY : draft,
+        draft: draft.text === outgoing.text ? EMPTY : draft,
         outbox: [...without(outbox, outgoing), outgoing],
       })),
     bounce: (outgoing) => update((before) => bounced(before, outgoing)),

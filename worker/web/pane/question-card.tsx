@@ -30,10 +30,21 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
   const [words, setWords] = useState("");
   const written = options.find(({ id, takes_text }) => takes_text && chosen.includes(id));
 
+  /** The answer then waits for its own button. */
+  function propose(id: string): void {
+    setChosen([id]);
+    controls.noteMoved();
+  }
+
+  function fold(): void {
+    setOpen(!isOpen);
+    controls.noteMoved();
+  }
+
   function choose({ id, takes_text }: Option): void {
     if (multiple) setChosen(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
-    else if (incomplete || id === written?.id) setChosen([id]);
-    else controls.answer([id], undefined, takes_text ? () => setChosen([id]) : undefined);
+    else if (incomplete || id === written?.id) propose(id);
+    else controls.answer([id], undefined, takes_text ? () => propose(id) : undefined);
   }
 
   const confirmation = (
@@ -50,7 +61,7 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
     <section class="sheet question" aria-label="Question">
       <div class="sheet-head">
         <h2 class="grow">{title || "The agent asks"}</h2>
-        <Button icon="expand" label="Show the question" expanded={isOpen} onClick={() => setOpen(!isOpen)} />
+        <Button icon="expand" label="Show the question" expanded={isOpen} onClick={fold} />
       </div>
       {isOpen && (
         <div class="sheet-body">
@@ -80,7 +91,7 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
                 </span>
               </Button>
               {option.takes_text && !multiple && (
-                <Button icon="pencil" label={`Add words to: ${option.label}`} onClick={() => setChosen([option.id])} />
+                <Button icon="pencil" label={`Add words to: ${option.label}`} onClick={() => propose(option.id)} />
               )}
               {option === written && <Words value={words} onChange={setWords} />}
               {!multiple && chosen.includes(option.id) && confirmation}

@@ -1,12 +1,11 @@
 // A pane that may be run: its conversation or its terminal, what it asks, and the composer.
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Key, ScreenReply } from "../../../shared/screen.ts";
 import { Button } from "../button.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { type DraftControl, useDraft } from "../composer/use-draft.ts";
 import { Conversation } from "../conversation/conversation.tsx";
-import { Icon } from "../icon.tsx";
 import { type Message, Notice } from "../notice.tsx";
 import { Status } from "../status.tsx";
 import { Keypad, onlyMoves } from "../terminal/keypad.tsx";
@@ -15,9 +14,10 @@ import { explain } from "../wording.ts";
 import { Help } from "./help.tsx";
 import { type Place, PlaceBar } from "./place.tsx";
 import { identityOf, QuestionCard } from "./question-card.tsx";
+import { Tools } from "./tools.tsx";
 import { DeskDraft, Outbox } from "./unsent.tsx";
 import { type Actions, useActions } from "./use-actions.ts";
-import { type PaneControls, useControls } from "./use-controls.ts";
+import { useControls } from "./use-controls.ts";
 import { type Feed, useFeed } from "./use-feed.ts";
 import { underWay, useSender } from "./use-sender.ts";
 
@@ -39,20 +39,22 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
   const controls = useControls(place, draft, feed, actions);
 
   const { history, showsTerminal } = feed;
-  const live = feed.screenFailure ? undefined : feed.screen;
-  const isAsking = live?.status === "blocked";
-  const isBusy = isAsking || live?.status === "working";
-  const question = wantsKeys ? undefined : live?.question;
-  const asked = live?.question && identityOf(live.question);
-  const deskDraft = useDeskDraft(live, actions);
+  // A look that fails takes no half-written answer away. The host refuses what was meant for an older screen.
+  const screen = feed.screenFailure?.status === 404 ? undefined : feed.screen;
+  const status = feed.screenFailure ? undefined : screen?.status;
+  const isAsking = screen?.status === "blocked";
+  const asked = screen?.question && identityOf(screen.question);
+  const deskDraft = useDeskDraft(screen, actions);
   const showEnd = (): void => setCallsToEnd((calls) => calls + 1);
   const attention = `${callsToEnd}`;
 
-  useEffect(() => void (isAsking && showEnd()), [isAsking, asked]);
-  // The keys last for one menu. A question that the terminal cuts always starts on its card, which says so.
-  useLayoutEffect(() => void ((!isAsking || live.question?.incomplete) && setWantsKeys(false)), [isAsking, asked]);
-  useEffect(() => void (isAsking && sender.closeHelp()), [isAsking]);
-  useEffect(() => void (live && !isBusy && !actions.isBusy("send") && sender.forgetSent()), [isBusy]);
+  useLayoutEffect(() => {
+    // The keys last for one menu. A question that the terminal cuts always starts on its card, which says so.
+    if (!isAsking || screen.question?.incomplete) setWantsKeys(false);
+    if (!isAsking) return;
+    sender.closeHelp();
+    showEnd();
+  }, [isAsking, asked]);
 
   function send(): void {
     sender.send();
@@ -71,11 +73,36 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
     showEnd();
   }
 
+  function showKeys(): void {
+    setWantsKeys(true);
+    controls.noteMoved();
+  }
+
+  /** What waits for the user, between the view and the composer. */
+  function panel(): VNode | null {
+    if (sender.help !== undefined) return <Help text={sender.help} onClose={sender.closeHelp} />;
+    if (screen?.question && !wantsKeys) {
+      return <QuestionCard key={asked} question={screen.question} controls={controls} onUseKeys={showKeys} />;
+    }
+    if (isAsking) {
+      return <Keypad takes={(key) => isTerminalAtEnd && (controls.isReady || onlyMoves(key))} onPress={press} />;
+    }
+    if (deskDraft) return <DeskDraft text={deskDraft} controls={controls} />;
+    // Esc is the way out of a screen that the host cannot read, and of a draft that an older host does not show.
+    const isInTheWay = status === "idle" && actions.failure?.code === "draft_present";
+    if (!isInTheWay && status !== "unknown") return null;
+    return (
+      <Button disabled={!controls.isReady} onClick={() => controls.press("esc")}>
+        {isInTheWay ? "Clear the pane’s text" : "Press Esc in the terminal"}
+      </Button>
+    );
+  }
+
   return (
     <>
       <PlaceBar place={place} title={history?.title}>
         <div class="announced" aria-live="polite">
-          {live && <Status status={live.status} />}
+          {status && <Status status={status} />}
         </div>
         <Button icon="terminal" label="Terminal" pressed={wantsTerminal || wantsKeys} onClick={toggleTerminal} />
       </PlaceBar>
@@ -89,20 +116,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         asking={isAsking}
         onAction={send}
         onEdit={() => actions.say(undefined)}
-        tools={
-          <>
-            {live?.mode && <Mode mode={live.mode} modes={live.modes} onSwitch={controls.switchMode} />}
-            {isBusy && (
-              <Button
-                class="round stop"
-                icon="stop"
-                label="Stop"
-                busy={actions.isBusy("stop")}
-                onClick={controls.stop}
-              />
-            )}
-          </>
-        }
+        tools={screen && <Tools screen={screen} controls={controls} isStopping={actions.isBusy("stop")} />}
       >
         <div class="view">
           {/* It stays beneath the terminal, so that the reader comes back to the same place. */}
@@ -112,7 +126,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
                 key={history.conversation}
                 api={place.api}
                 history={history}
-                isWorking={live?.status === "working"}
+                isWorking={status === "working"}
                 attention={attention}
                 loadOlder={feed.loadOlder}
               />
@@ -121,7 +135,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
           {showsTerminal && (
             <Terminal
               screen={feed.screen}
-              stale={!live}
+              stale={!status}
               reason={history ? history.reason : feed.historyFailure?.message}
               attention={attention}
               onAtEnd={setTerminalAtEnd}
@@ -137,17 +151,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         />
         {/* Above what is tapped, which must not move under a finger when a notice comes or goes. */}
         <Notices feed={feed} actions={actions} draft={draft} />
-        {sender.help !== undefined ? (
-          <Help text={sender.help} onClose={sender.closeHelp} />
-        ) : question ? (
-          <QuestionCard key={asked} question={question} controls={controls} onUseKeys={() => setWantsKeys(true)} />
-        ) : isAsking ? (
-          <Keypad takes={(key) => isTerminalAtEnd && (controls.isReady || onlyMoves(key))} onPress={press} />
-        ) : deskDraft ? (
-          <DeskDraft text={deskDraft} controls={controls} />
-        ) : (
-          live && <Escape screen={live} actions={actions} controls={controls} />
-        )}
+        {panel()}
       </Composer>
     </>
   );
@@ -169,45 +173,4 @@ function Notices({ feed, actions, draft }: { feed: Feed; actions: Actions; draft
   }
   const failure = feed.screenFailure ?? (feed.showsTerminal ? undefined : feed.historyFailure);
   return failure ? <Notice {...explain(failure)} /> : null;
-}
-
-function Mode({
-  mode,
-  modes = [mode],
-  onSwitch,
-}: {
-  mode: string;
-  modes?: string[];
-  onSwitch: (mode: string) => void;
-}): VNode {
-  return (
-    <label class="mode">
-      <span class="line">{mode}</span>
-      <Icon name="expand" />
-      <select aria-label="Mode" value={mode} onChange={(event) => onSwitch(event.currentTarget.value)}>
-        {modes.map((each) => (
-          <option key={each}>{each}</option>
-        ))}
-      </select>
-    </label>
-  );
-}
-
-/** The way out of a screen that the host cannot read, and of a draft that an older host does not show. */
-function Escape({
-  screen,
-  actions,
-  controls,
-}: {
-  screen: ScreenReply;
-  actions: Actions;
-  controls: PaneControls;
-}): VNode | null {
-  const isInTheWay = screen.status === "idle" && actions.failure?.code === "draft_present";
-  if (!isInTheWay && screen.status !== "unknown") return null;
-  return (
-    <Button disabled={!controls.isReady} onClick={() => controls.press("esc")}>
-      {isInTheWay ? "Clear the pane’s text" : "Press Esc in the terminal"}
-    </Button>
-  );
 }

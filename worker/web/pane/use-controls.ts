@@ -26,6 +26,8 @@ const DRAFT_CHANGED: Message = { title: "The draft changed", advice: "Nothing wa
 export interface PaneControls {
   /** The screen has been the same for long enough to be read, and nothing is being done to it. */
   isReady: boolean;
+  /** Other buttons have come under the finger, so that a double tap must not reach them. */
+  noteMoved(): void;
   /** `onNeedsText` is called if the option cannot be chosen without words. */
   answer(options: string[], text?: string, onNeedsText?: () => void): void;
   press(key: Key): void;
@@ -37,7 +39,8 @@ export interface PaneControls {
 export function useControls({ api }: Place, draft: DraftControl, feed: Feed, actions: Actions): PaneControls {
   const { status, revision = "", draft: deskDraft = "" } = feed.screen ?? {};
   const isActing = actions.isBusy("control");
-  const isReady = useSeen(`${status} ${revision} ${isActing}`) && !isActing;
+  const [layout, setLayout] = useState(0);
+  const isReady = useSeen(`${status} ${revision} ${isActing} ${layout}`) && !isActing;
   const moves = useRef<Key[]>([]);
 
   function whenReady(action: (instance: string) => Promise<void>, wordsFor?: (failure: Failure) => Message): void {
@@ -120,7 +123,7 @@ export function useControls({ api }: Place, draft: DraftControl, feed: Feed, act
     whenReady(settle, (failure) => (failure.code === "stale_revision" ? DRAFT_CHANGED : whyNotDone(failure)));
   }
 
-  return { isReady, answer, press, stop, switchMode, settleDraft };
+  return { isReady, noteMoved: () => setLayout(layout + 1), answer, press, stop, switchMode, settleDraft };
 }
 
 /** True once `subject` has stayed the same for long enough to be noticed. */

@@ -39,7 +39,7 @@ export function useFeed(api: PaneApi, wantsTerminal: boolean): Feed {
   const changedAt = useRef(0);
   const screen = useLive(
     (): Promise<ScreenReply> => api.screen({ styled: showsTerminal }),
-    ({ status }) => (status === "working" || status === "blocked" ? SCREEN_MS.active : SCREEN_MS.resting),
+    (shown) => (isInTurn(shown) ? SCREEN_MS.active : SCREEN_MS.resting),
   );
   const newest = useLive(
     () => loadNewest(api, history),
@@ -60,7 +60,9 @@ export function useFeed(api: PaneApi, wantsTerminal: boolean): Feed {
   const isUnknown = history ? history.conversation === null : newest.failure !== undefined;
   const isUnreadable = screen.value?.status === "blocked" && !screen.value.question;
   const showsTerminal = wantsTerminal || isUnknown || isUnreadable;
-  useEffect(() => void (showsTerminal && screen.reload()), [showsTerminal]);
+  useEffect(() => {
+    if (showsTerminal) screen.reload();
+  }, [showsTerminal]);
 
   return {
     screen: screen.value,
@@ -81,6 +83,10 @@ export function useFeed(api: PaneApi, wantsTerminal: boolean): Feed {
       if (newest.value !== TOO_OLD) newest.reload();
     },
   };
+}
+
+export function isInTurn(screen: ScreenReply | undefined): boolean {
+  return screen?.status === "working" || screen?.status === "blocked";
 }
 
 /** A small page, or a large one if so much has been said that the small one would leave a gap. */

@@ -1,16 +1,16 @@
 // Turns a draft into a request that runs at most once, however often its reply is lost.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { RUN_DEADLINE_MS } from "../../../shared/limits.ts";
 import type { RunReply } from "../../../shared/running.ts";
 import { isHelp } from "../../../shared/slash/reserved.ts";
 import { asFailure, type Failure } from "../api.ts";
 import { noteRecent } from "../composer/recent.ts";
-import { type Attempt, type Draft, type DraftControl, type Outgoing, toRequest } from "../composer/use-draft.ts";
+import { type Attempt, type DraftControl, type Outgoing, toRequest } from "../composer/use-draft.ts";
 import type { Message } from "../notice.tsx";
 import { explain } from "../wording.ts";
 import type { Place } from "./place.tsx";
 import type { Actions } from "./use-actions.ts";
-import type { Feed } from "./use-feed.ts";
+import { type Feed, isInTurn } from "./use-feed.ts";
 
 /** The request may have run. */
 const REPLY_LOST: Failure["code"][] = ["unreachable", "link_lost", "deadline", "internal"];
@@ -46,8 +46,6 @@ export interface Sender {
   /** Sends the composer's draft, or else one from the outbox. */
   send(earlier?: Outgoing): void;
   closeHelp(): void;
-  /** For when the agent holds nothing more of ours. */
-  forgetSent(): void;
 }
 
 /** The sends that are on their way, by their draft's id. Aborting one only ends the wait for its reply. */
@@ -57,18 +55,26 @@ export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actio
   const [sent, setSent] = useState<Sent[]>([]);
   const [help, setHelp] = useState<string>();
 
-  function send(earlier?: Outgoing): void {
+  // When a turn has ended, the agent holds nothing more of ours.
+  useEffect(() => {
+    if (!isInTurn(feed.screen) && !actions.isBusy("send")) setSent([]);
+  }, [isInTurn(feed.screen)]);
+
+  function send(earlier?: Outgoing, request = toRequest(earlier ?? draft)): void {
+    const { text, picked, attempt: last } = earlier ?? draft;
+    const id = earlier?.id ?? crypto.randomUUID();
+    const line = text.trim();
     let isAnswered = false;
 
     async function deliver(instance: string): Promise<void> {
-      const { text, picked } = earlier ?? draft;
-      const attempt = attemptAt(earlier ?? draft, instance);
-      const outgoing = { id: earlier?.id ?? crypto.randomUUID(), text, picked, attempt };
-      const mine: Sent = { id: outgoing.id, line: attempt.line, after: feed.history?.messages.at(-1)?.id };
+      const attempt =
+        last?.line === line ? last : { line, request: { ...request, instance }, key: crypto.randomUUID() };
+      const outgoing = { id, text, picked, attempt };
+      const mine: Sent = { id, line, after: feed.history?.messages.at(-1)?.id };
       const waiting = new AbortController();
       const startedAt = Date.now();
-      underWay.set(outgoing.id, waiting);
-      draft.post(outgoing, earlier ? "outbox" : "composer");
+      underWay.set(id, waiting);
+      draft.post(outgoing);
       setSent((before) => [...before.filter(({ receipt }) => receipt === "queued"), mine]);
       setHelp(undefined);
       try {
@@ -81,11 +87,16 @@ export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actio
         draft.bounce(isAnswered ? { ...outgoing, attempt: undefined } : outgoing);
         throw error;
       } finally {
-        underWay.delete(outgoing.id);
+        underWay.delete(id);
       }
     }
 
-    actions.act("send", deliver, (failure) => whyNotSent(failure, isAnswered));
+    // Prose may start with a slash too, as a path does.
+    const asProse = { label: "Send as a message", run: () => send({ id, text }, { text }) };
+    actions.act("send", deliver, (failure) => ({
+      ...whyNotSent(failure, isAnswered),
+      action: failure.code === "command_not_found" ? asProse : undefined,
+    }));
   }
 
   function report({ request }: Attempt, reply: RunReply): void {
@@ -96,13 +107,7 @@ export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actio
     feed.refresh();
   }
 
-  return { sent, help, send, closeHelp: () => setHelp(undefined), forgetSent: () => setSent([]) };
-}
-
-function attemptAt(draft: Draft, instance: string): Attempt {
-  const line = draft.text.trim();
-  if (draft.attempt?.line === line) return draft.attempt;
-  return { line, request: { ...toRequest(draft), instance }, key: crypto.randomUUID() };
+  return { sent, help, send, closeHelp: () => setHelp(undefined) };
 }
 
 /** True if the same key would only ever get the same failure, so that a new try needs a new one. */
