@@ -21,6 +21,13 @@ const NUMBERED: Record<string, number> = {
 };
 const FIRST_FUNCTION_KEYS: Record<string, string> = { f1: "P", f2: "Q", f3: "R", f4: "S" };
 const MODIFIERS: Record<string, number> = { shift: 1, alt: 2, ctrl: 4 };
+const KITTY_FORMS: Record<string, string> = {
+  "kitty+ctrl+h": "\x1b[104;5u",
+  "kitty+ctrl+i": "\x1b[105;5u",
+  "kitty+ctrl+j": "\x1b[106;5u",
+  "kitty+ctrl+m": "\x1b[109;5u",
+  "kitty+alt+enter": "\x1b[13;3u",
+};
 /** As agents' settings spell them. */
 const SYNONYMS: Record<string, string> = {
   return: "enter",
@@ -40,12 +47,18 @@ export function keyNamed(name: string): TerminalKey | undefined {
   return bytesOf(key) === undefined ? undefined : key;
 }
 
+/** For an agent that knows the kitty keyboard protocol: that form of a chord whose usual bytes are also another key's. */
+export function unambiguous(key: TerminalKey): TerminalKey {
+  return Object.hasOwn(KITTY_FORMS, `kitty+${key}`) ? `kitty+${key}` : key;
+}
+
 export function bytesOf(key: TerminalKey): string | undefined {
   const chords = key.split(/ +/).map(chordBytes);
   return chords.includes(undefined) ? undefined : chords.join("");
 }
 
 function chordBytes(chord: string): string | undefined {
+  if (Object.hasOwn(KITTY_FORMS, chord)) return KITTY_FORMS[chord];
   const [, prefix = "", name] = /^((?:(?:shift|alt|ctrl)\+)*)([!-~]|(?!constructor)[a-z]+\d*)$/.exec(chord) ?? [];
   if (!name) return undefined;
   const held = prefix.split("+").reduce((mask, modifier) => mask | (MODIFIERS[modifier] ?? 0), 0);

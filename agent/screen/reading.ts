@@ -17,6 +17,8 @@ export interface Composer {
   lines: string[];
   /** It says that rows above these are out of sight. Few agents do. */
   scrolled?: boolean;
+  /** How many rows it says are out of sight below these. */
+  rowsBelow?: number;
   busy: boolean;
   /** The highlighted item of a completion popup, which Enter would take. */
   popup?: string;

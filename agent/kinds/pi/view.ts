@@ -2,14 +2,15 @@
 import { basename } from "node:path";
 import { homeOf } from "../../files/launch.ts";
 import { expandPath } from "../../files/paths.ts";
-import { RULE } from "../../screen/frame.ts";
 import type { RunningAgent } from "../record.ts";
 
 const FOLDER_ROW = /^([~/].*?)(?: \([^\s()]+\))?(?: • .*)?$/;
 const TOKENS_ROW = /^((?:[↑↓RW][\d.]+[kM]? )*).*?(?:\d%|\?)\/\d/;
 const BANNER = /^\s*\S+ +v(\d+\.\d+\.\d+\S*)\n/;
 const SWITCH = /^ (Navigated) to selected point$|^ (Resumed) session\b.*|^ (?:Cloned|Forked) to new session$/gm;
-export const SPINNER = /[\u2800-\u28ff]/;
+const SPINNER = /[\u2800-\u28ff]/;
+/** A rule across the pane. A modal editor ends its lower one with the mode. */
+export const EDGE = /^─.*─( [A-Z][A-Z -]+\S*)?\s*$/;
 const SCROLLED_UP = /Jump to latest/;
 
 export interface View {
@@ -30,8 +31,8 @@ export interface View {
 }
 
 export function viewOf({ screen, title, launch }: RunningAgent): View {
-  const rows = screen.split("\n").map((row) => row.trimEnd());
-  const rules = rows.flatMap((row, index) => (RULE.test(row) ? index : []));
+  const rows = screen.split("\n").map(withoutScrollbar);
+  const rules = rows.flatMap((row, index) => (EDGE.test(row) ? index : []));
   const footer = rows.slice((rules.at(-1) ?? rows.length) + 1);
   // The tree lists messages of every branch, and has a rule of its own.
   const tree = rows.findLastIndex((row, index) => row.trim() === "Session Tree" && rules.includes(index - 1));
@@ -59,4 +60,8 @@ export function viewOf({ screen, title, launch }: RunningAgent): View {
       after: transcript.slice(last.index + last[0].length),
     },
   };
+}
+
+export function withoutScrollbar(row: string): string {
+  return row.replace(/ [│┃█]\s*$/, "").trimEnd();
 }
