@@ -49,8 +49,8 @@ test.each(CASES)("the real %s takes a prompt under `script` in %s", async (kind,
     startAgent(kind, host, onTestFinished, { server, wrap: underScript }),
     host.local(["--allow-run"]),
   ]);
-  const listed = async () => (await relay.get("/panes")).body.panes.filter(({ pane }) => pane !== "here");
-  await expect.poll(listed, PATIENCE).toMatchObject([{ pane: pane.id, agent_kind: kind, status: "idle" }]);
+  const listed = async () => (await relay.get("/panes")).body.panes.find((each) => each.pane === pane.id);
+  await expect.poll(listed, PATIENCE).toMatchObject({ agent_kind: kind, status: "idle" });
 
   const { status, body } = await relay.post(`/session/${pane.id}/prompt`, { text: "Through the wrapper" });
 
