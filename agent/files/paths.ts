@@ -1,7 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { parseJson } from "../system/parsers.ts";
 import { exists, realPath } from "./disk.ts";
-import { readText } from "./read.ts";
-import type { Scan } from "./scan.ts";
+import { readSettings, readText } from "./read.ts";
+import { Scan } from "./scan.ts";
+import { asString } from "./values.ts";
 import { itemAt } from "./walk.ts";
 
 /** `folder` and each parent, nearest first, up to and including `last`, or else `/`. */
@@ -23,6 +25,15 @@ export function expandPath(path: string, base: string, home: string): string {
 /** Whether `path` is `folder` or below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+/** The version of the npm package that `program` belongs to, if that has such a `name`. A program lies near its top. */
+export function packageVersion(program: string | undefined, name: RegExp): string | undefined {
+  for (const folder of program ? foldersUpTo(dirname(realPath(program))).slice(0, 3) : []) {
+    const manifest = readSettings(new Scan(), join(folder, "package.json"), parseJson);
+    if (name.test(asString(manifest?.name) ?? "")) return asString(manifest?.version);
+  }
+  return undefined;
 }
 
 export interface Repository {

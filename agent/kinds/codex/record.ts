@@ -1,8 +1,10 @@
 // Which thread a Codex pane shows, and its status. Under the daemon nothing on disk names a pane, so the loaded threads
 // are narrowed down by what the pane says about itself.
-import { dirname, join } from "node:path";
+
+import { join } from "node:path";
 import { realPath } from "../../files/disk.ts";
 import { optionValues } from "../../files/launch.ts";
+import { packageVersion } from "../../files/paths.ts";
 import { readSettings } from "../../files/read.ts";
 import { Scan } from "../../files/scan.ts";
 import { asString } from "../../files/values.ts";
@@ -132,7 +134,7 @@ function endsOnScreen(thread: Thread, transcript: string): boolean {
 
 function versionOf({ process }: RunningAgent): string | undefined {
   if (!process) return undefined;
-  const folder = dirname(dirname(process.script ? realPath(process.script) : process.executable));
-  const manifest = join(folder, process.script ? "package.json" : "codex-package.json");
+  if (process.script) return packageVersion(process.script, /^@openai\/codex$/);
+  const manifest = join(process.executable, "../../codex-package.json");
   return asString(readSettings(new Scan(), manifest, parseJson)?.version);
 }

@@ -1,8 +1,8 @@
 // Gemini's own record: which transcript is the pane's, its status and its version.
+
 import { basename, join, resolve } from "node:path";
-import { realPath } from "../../files/disk.ts";
 import { homeOf, type Launch } from "../../files/launch.ts";
-import { findRoot } from "../../files/paths.ts";
+import { packageVersion } from "../../files/paths.ts";
 import { readSettings } from "../../files/read.ts";
 import { Scan } from "../../files/scan.ts";
 import { asFields, asString, type Fields } from "../../files/values.ts";
@@ -33,7 +33,7 @@ export const record: RecordReader = {
       conversation: session && conversationOf(session),
       doubt,
       status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
-      version: () => versionOf(agent),
+      version: () => packageVersion(agent.process?.script, /^@google\/gemini-cli$/),
     };
   },
 };
@@ -96,12 +96,6 @@ function folderOf(launch: Launch): string | undefined {
   const root = join(home, launch.env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini");
   const name = asString(asFields(readJson(join(root, "projects.json")).projects)[launch.cwd]);
   return name && join(root, "tmp", basename(name));
-}
-
-function versionOf({ process }: RunningAgent): string | undefined {
-  const root = process?.script && findRoot(realPath(process.script), ["package.json"]);
-  const { name, version } = root ? readJson(join(root, "package.json")) : ({} as Fields);
-  return name === "@google/gemini-cli" ? asString(version) : undefined;
 }
 
 function readJson(path: string): Fields {

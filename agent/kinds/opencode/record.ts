@@ -1,7 +1,9 @@
 // OpenCode's own record: where it is, and what it says of one pane.
+
 import { basename, join, resolve } from "node:path";
 import { exists, stat, withOpenFile } from "../../files/disk.ts";
 import { homeOf } from "../../files/launch.ts";
+import { packageVersion } from "../../files/paths.ts";
 import { type OpenFile, openFiles } from "../../system/processes/open-files.ts";
 import { openDatabase, SqliteMissing } from "../../system/sqlite.ts";
 import type { AgentRecord, RecordReader, RunningAgent } from "../record.ts";
@@ -72,9 +74,8 @@ function rootOf(context: Context, session: Session): Session {
 /** From npm's package.json, or else from the options that Bun appends to the executable. */
 function versionOf({ process }: RunningAgent): string | undefined {
   if (!process) return undefined;
-  const manifest = tailOf(resolve(process.executable, "../../package.json"));
-  const fromNpm = /"name": *"opencode[\w-]*"/.test(manifest) ? /"version": *"([^"]+)"/.exec(manifest) : null;
-  return (fromNpm ?? /user-agent=opencode\/([\w.+-]+)/.exec(tailOf(process.executable)))?.[1];
+  const fromNpm = packageVersion(process.executable, /^opencode-(ai$|linux-|darwin-)/);
+  return fromNpm ?? /user-agent=opencode\/([\w.+-]+)/.exec(tailOf(process.executable))?.[1];
 }
 
 function tailOf(path: string): string {

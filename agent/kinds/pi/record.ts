@@ -1,12 +1,9 @@
 // Which session is a pane's. Nothing that pi writes names its process, so the screen, the clock and Herdr must agree.
-import { basename, dirname, isAbsolute, join } from "node:path";
-import { realPath } from "../../files/disk.ts";
+
+import { basename, isAbsolute, join } from "node:path";
 import { linesBackward } from "../../files/json-lines.ts";
-import { foldersUpTo } from "../../files/paths.ts";
-import { readSettings } from "../../files/read.ts";
-import { Scan } from "../../files/scan.ts";
-import { asFields, asString } from "../../files/values.ts";
-import { parseJson } from "../../system/parsers.ts";
+import { packageVersion } from "../../files/paths.ts";
+import { asFields } from "../../files/values.ts";
 import { letters, shownOnScreen } from "../match-screen.ts";
 import type { AgentRecord, Conversation, RecordedMessage, RecordReader, RunningAgent } from "../record.ts";
 import { messagesOf, textIn } from "./messages.ts";
@@ -233,10 +230,6 @@ const endOf = (text: string): string => letters(text.slice(-1_000)).slice(-SAMPL
 
 /** pi overwrites its arguments, but a shell leaves the program's path in `_`. */
 function installedVersion({ process, launch }: RunningAgent): string | undefined {
-  const programs = [process?.script, process?.executable, launch.env._].flatMap((path) => path || []);
-  for (const folder of programs.flatMap((path) => foldersUpTo(dirname(realPath(path))).slice(0, 3))) {
-    const { name, version } = readSettings(new Scan(), join(folder, "package.json"), parseJson) ?? {};
-    if (asString(name)?.endsWith("/pi-coding-agent")) return asString(version);
-  }
-  return undefined;
+  const programs = [process?.script, process?.executable, launch.env._];
+  return programs.map((program) => packageVersion(program, /\/pi-coding-agent$/)).find(Boolean);
 }
