@@ -46,6 +46,8 @@ async function converse<T>(server: McpServer, ask: (client: Client) => Promise<T
   const answer = client.connect(transport).then(() => ask(client));
   try {
     return await within(DEADLINE_MS, Promise.race([answer, limit.exceeded]));
+  } catch (error) {
+    throw (transport instanceof ServerProcess && transport.failure) || error;
   } finally {
     if ("terminateSession" in transport) await within(GOODBYE_MS, transport.terminateSession()).catch(() => {});
     await transport.close();

@@ -18,10 +18,18 @@ const GRACE_MS = 1_000;
 /** Stops a process group once our end of its stdin closes, which the kernel does however this process dies. */
 const WATCHDOG = `read _; kill -15 "-$1" || exit; sleep ${GRACE_MS / 1000}; kill -9 "-$1"`;
 
+/** By the exit status that `env` and shells give. */
+const START_FAILURES: Record<number, string> = {
+  126: "could not be run",
+  127: "or a program that it needs was not found",
+};
+
 /** The server leads a process group, which holds its children even after it has exited. */
 export class ServerProcess implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: Transport["onclose"];
+  /** Why its program did not start. */
+  failure?: Error;
 
   readonly #server: StdioServer;
   readonly #mayRead: (chunk: Uint8Array) => boolean;
@@ -38,8 +46,11 @@ export class ServerProcess implements Transport {
 
   async start(): Promise<void> {
     const { command, args = [], env } = this.#server;
+    // `spawn` blocks until its program has been read, which may be on a stalled mount. So `env` does that reading,
+    // unless it would take the name for a variable.
+    const [program, words] = command.includes("=") ? [command, args] : ["/usr/bin/env", ["--", command, ...args]];
     // Never in a repository, whose files could stand in for the server's. What it prints may hold secrets.
-    const child = spawn(command, args, {
+    const child = spawn(program, words, {
       env: { ...getDefaultEnvironment(), ...env },
       cwd: statePath(),
       stdio: ["pipe", "pipe", "ignore"],
@@ -53,7 +64,10 @@ export class ServerProcess implements Transport {
       stdio: ["pipe", "ignore", "ignore"],
       detached: true,
     });
-    const closed = once(child, "close").then(() => this.onclose?.());
+    const closed = once(child, "close").then(([status]) => {
+      if (status in START_FAILURES) this.failure = new Error(`${command} ${START_FAILURES[status]}`);
+      this.onclose?.();
+    });
     this.#child = child;
     this.#stop = async () => {
       const groups = await groupsUnder(pid);

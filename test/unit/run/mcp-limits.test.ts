@@ -89,5 +89,9 @@ test("a chatty server and a long list are within the limit", async () => {
 });
 
 test("a program that does not exist is named", async () => {
-  await expect(listPrompts({ command: "/no/such/program", args: [] })).rejects.toThrow("/no/such/program ENOENT");
+  await expect(listPrompts({ command: "/no/such/program", args: [] })).rejects.toThrow(
+    /^\/no\/such\/program .* not found/,
+  );
+  await expect(listPrompts({ command: folder, args: [] })).rejects.toThrow(`${folder} could not be run`);
+  await expect(listPrompts({ command: "/no/such=program", args: [] })).rejects.toThrow("/no/such=program ENOENT");
 });
