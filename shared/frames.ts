@@ -55,7 +55,7 @@ export const HubFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("welcome") }),
   RequestFrame,
   z.object({ type: z.literal("verdict"), id, verdict: Verdict }),
-  /** The caller has gone, so no reply will be read. Never sent for a request that was told to proceed. */
+  /** The caller has gone, so no reply will be read. A request that was told to proceed is still typed, and only stops waiting. */
   z.object({ type: z.literal("cancel"), id }),
   /** The answer to a frame that the hub could not read. */
   z.object({ type: z.literal("refusal"), detail: z.string() }),

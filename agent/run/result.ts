@@ -12,6 +12,8 @@ export const StoredResult = z.object({
   id: z.string(),
   time: z.number(),
   kind: z.string(),
+  /** Absent from older records. */
+  instance: z.optional(z.string()),
   cwd: z.string(),
   model: z.nullable(z.string()),
   status: z.optional(PaneStatus),
@@ -36,6 +38,7 @@ export function resultIn(
     id: randomUUID().replaceAll("-", ""),
     time: Date.now(),
     kind: pane.kind,
+    instance: pane.instance,
     cwd: pane.launch.cwd,
     model: model ?? null,
     ...shown,

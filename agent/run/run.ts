@@ -48,8 +48,9 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
   attempt.end(result);
 
   // The pane is unlocked by now, so that the turn can be answered or stopped.
-  const { sent } = result;
-  return sent && "wait" in request && request.wait ? { ...result, ...(await answerTo(current, sent)) } : result;
+  const { sent, instance } = result;
+  if (!(sent && "wait" in request && request.wait)) return result;
+  return { ...result, ...(await answerTo(current, sent, instance)) };
 }
 
 async function findPane({ host, attempt }: Run, id: string, instance?: string): Promise<Pane> {
@@ -84,9 +85,9 @@ async function resolve(current: Run, pane: Pane, request: CommandRequest): Promi
   return { ...resolved, model: request.model ?? resolved.model };
 }
 
-async function answerTo(current: Run, sent: Sent): Promise<Partial<RunResult>> {
+async function answerTo(current: Run, sent: Sent, instance?: string): Promise<Partial<RunResult>> {
   try {
-    const pane = await findPane(current, current.attempt.audit.subject.pane);
+    const pane = await findPane(current, current.attempt.audit.subject.pane, instance);
     const { text, status } = await waitForAnswer(pane, sent, current.caller.signal);
     const screen = await screenReply(await findPane(current, pane.id, pane.instance));
     // The device may have been revoked during the wait.

@@ -71,3 +71,13 @@ test("a cursor or an id holds only for its own conversation", async () => {
   await expect(readWholeMessage(pane, messages[0].id)).rejects.toEqual(refusal("stale_conversation"));
   await expect(readWholeMessage(pane, "../../etc")).rejects.toEqual(refusal("bad_request"));
 });
+
+test("a repeat that waits gets no answer from another agent in the same pane", async () => {
+  const host = testHost();
+  const send = (wait) =>
+    host.handlers.sendPrompt({ pane: "w1:p1", text: "go", wait }, host.call({ idempotencyKey: "k" }));
+  await send(false);
+  host.pane.instance = "second";
+  await expect(send(true)).rejects.toEqual(refusal("stale_instance", { extras: { may_have_typed: true } }));
+  expect(host.submitted).toEqual(["go"]);
+});
