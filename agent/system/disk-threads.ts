@@ -7,13 +7,13 @@ import { diskThreadPath } from "./installation.ts";
 import { log } from "./log.ts";
 
 /** Two searches that run to their limit still end sooner, and the refusal still beats a listing's deadline. */
-export const STALL_MS = 6_500;
+const STALL_MS = 6_500;
 /** For a read that a request can do without. */
 export const GLANCE_MS = 500;
 /** Others wait this long for a busy thread before they get one of their own. */
 const SLOW_MS = 100;
-/** Each takes about 8 MB, and a blocked one cannot be stopped. */
-const MAX_THREADS = 32;
+/** Each takes about 8 MB, and a blocked one cannot be stopped. A dozen stalled panes can block five each. */
+const MAX_THREADS = 64;
 const SPARE_THREAD_MS = 10_000;
 const PATH_BYTES = 4_096;
 
@@ -33,7 +33,7 @@ export interface DiskOptions {
   patienceMs?: number;
 }
 
-export class DiskStalled extends ApiError {
+class DiskStalled extends ApiError {
   constructor(path: string) {
     super("deadline", `Reading ${path} takes too long. If it is on a network mount, check that mount.`);
   }
@@ -152,7 +152,8 @@ class Thread {
 }
 
 /** One thread does all the work, unless a task is slow. */
-class Scheduler {
+export class Scheduler {
+  readonly #maxThreads: number;
   #threads: Thread[] = [];
   /** Those whose callers still wait, oldest first. */
   readonly #jobs = new Set<Job>();
@@ -160,6 +161,10 @@ class Scheduler {
   readonly #rotation = new Set<Requester["device"]>();
   /** Runs while there are jobs, and keeps the process alive for them. */
   #timer?: NodeJS.Timeout;
+
+  constructor(maxThreads = MAX_THREADS) {
+    this.#maxThreads = maxThreads;
+  }
 
   run(options: DiskOptions, call: Call): Promise<unknown> {
     return new Promise((resolve, reject) => {
@@ -190,7 +195,7 @@ class Scheduler {
     for (let job = this.#nextJob(); job; job = this.#nextJob()) {
       const thread = this.#threads.find(({ isIdle }) => isIdle);
       if (!thread) {
-        if (this.#threads.length < MAX_THREADS && this.#threads.every(({ busyMs }) => busyMs > SLOW_MS)) {
+        if (this.#threads.length < this.#maxThreads && this.#threads.every(({ busyMs }) => busyMs > SLOW_MS)) {
           this.addThread();
         }
         break;
@@ -200,6 +205,7 @@ class Scheduler {
       this.#rotation.add(deviceOf(job));
     }
 
+    if (this.#threads.some(({ busyMs }) => busyMs > SLOW_MS)) this.#watchExit();
     if (this.#jobs.size > 0) this.#timer ??= setInterval(() => this.#review(), SLOW_MS / 2);
     else {
       clearInterval(this.#timer);
@@ -210,12 +216,22 @@ class Scheduler {
 
   #dropIfHopeless(job: Job): void {
     const { queue, requester, patienceMs = STALL_MS } = job;
-    const thread = this.#threadOn(queue);
+    const thread = this.#threadOn(queue) ?? this.#lastHope();
     if (requester?.signal?.aborted) job.reject(requester.signal.reason);
     else if (thread && thread.busyMs > patienceMs) {
       if (thread.job === job) log("disk_stalled", { path: thread.path });
       job.reject(new DiskStalled(thread.path));
     } else return;
+    this.#watchExit();
+  }
+
+  /** When no thread can be added, the one that has been busy for the shortest time. */
+  #lastHope(): Thread | undefined {
+    if (this.#threads.length < this.#maxThreads) return undefined;
+    return this.#threads.reduce((best, thread) => (thread.busyMs < best.busyMs ? thread : best));
+  }
+
+  #watchExit(): void {
     // Last among the listeners, so that the others have tidied up.
     process.off("exit", this.#endBlockedThreads).on("exit", this.#endBlockedThreads);
   }
@@ -232,7 +248,8 @@ class Scheduler {
 
   #stopWhenSpare(thread: Thread): void {
     const timer = setInterval(() => {
-      if (!thread.isIdle || performance.now() - thread.since < SPARE_THREAD_MS) return;
+      const isInUse = !thread.isIdle || performance.now() - thread.since < SPARE_THREAD_MS;
+      if (isInUse && this.#threads.includes(thread)) return;
       clearInterval(timer);
       this.#threads = this.#threads.filter((other) => other !== thread);
       thread.stop();

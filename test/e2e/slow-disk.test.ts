@@ -5,6 +5,7 @@ import { client, machine } from "../support/slashwire.ts";
 import { canStallMounts, stallMount } from "../support/stalled-mount.ts";
 import { startStandInAgent } from "../support/stand-in-agent.ts";
 import { tmuxServer } from "../support/tmux.ts";
+import { connectHost, joinHost, newMachine, PATIENTLY } from "./setup.ts";
 
 const names = ({ body }) => body.commands.map(({ name }) => name);
 
@@ -46,6 +47,29 @@ describe.runIf(canStallMounts)("a stalled mount", () => {
     expect(await relay.post(`/session/${slow.id}/command`, { command: "anything" })).toMatchObject(named);
     expect(await doctor).toMatchObject({ code: 1, stdout: expect.stringContaining(`Reading ${folder}`) });
     expect((await relay.stop()).stderr).toContain("disk_stalled");
+  });
+
+  test("that holds an MCP server's program costs only that server's prompts", async () => {
+    const { root, relay, sound } = await openDesk();
+    const mcp_servers = { docs: { command: join(root, "mount/server") } };
+    stallMount(join(root, "mount"), onTestFinished);
+    writeFiles(root, { "state/config.json": { json: { mcp_servers } } });
+    expect(names(await relay.get(`/commands?pane=${sound.id}&surface=runner`))).toContain("ship");
+    expect((await relay.stop()).stderr).toContain("mcp_server_failed");
+  });
+
+  test("does not keep a revoked host from ending", async () => {
+    const [owner, host] = [newMachine(), newMachine()];
+    const relay = await owner.local();
+    await joinHost(owner, host, "desk");
+    const { child } = await connectHost(host);
+    stallMount(join(host.root, "mount"), onTestFinished);
+    await relay.get("/hosts/desk/command");
+    const blocked = relay.get(`/hosts/desk/command?directory=${host.root}/mount/folder`);
+    await relay.get("/hosts/desk/command");
+    await owner.json(["revoke", "desk"]);
+    await blocked;
+    await expect.poll(() => child.exitCode ?? child.signalCode, PATIENTLY).not.toBe(null);
   });
 
   test("is listed again once it answers", async () => {
