@@ -74,7 +74,8 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
     if (takes?.openKey && !isOpen(await current())) await step(takes.openKey, isAt(id), isOpen);
     const { field } = await current();
     if (field && hasDraft(field)) throw new ApiError("draft_present", "That option's field already holds text.");
-    if (!(await terminal.paste(text, holds(isOpen)))) throw changed();
+    // Enter straight after a backslash would only break the line.
+    if (!(await terminal.paste(text.replace(/\\$/, "\\ "), holds(isOpen)))) throw changed();
     if (!holds(hasText)(await terminal.watch(REACTION_MS, holds(hasText)))) throw changed();
   }
 

@@ -3,6 +3,7 @@ import { ApiError } from "../../shared/errors.ts";
 import type { DraftRequest, ModeRequest, ScreenReply } from "../../shared/screen.ts";
 import { glanceAtRecord } from "../panes/status.ts";
 import { visible } from "../screen/echo.ts";
+import type { Reading } from "../screen/reading.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
 import { busyRefusal, refusalFor, requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
@@ -35,8 +36,11 @@ export function interrupt(terminal: GuardedTerminal): Typing<ScreenReply> {
   async function type(): Promise<ScreenReply> {
     const before = await terminal.look();
     if (!(await isRunning(before))) return screenReply(pane, before);
+    let firstPrompt: Reading | undefined;
     for (let round = 1; ; round++) {
-      const { status } = (await terminal.latest()).reply;
+      const { reading, reply } = await terminal.latest();
+      const { status } = reply;
+      if (status !== "blocked") firstPrompt ??= reading;
       for (const key of status === "blocked" ? ["esc"] : terminal.keys.interrupt) {
         // Two at once would read as one chord.
         if (await terminal.press(key, ({ reply }) => reply.status === status)) await terminal.watch(100, () => false);
@@ -45,7 +49,7 @@ export function interrupt(terminal: GuardedTerminal): Typing<ScreenReply> {
       if (round === INTERRUPTIONS) throw new ApiError("agent_busy", "The agent has not stopped yet. Try again.");
     }
     // Behind a dialog there may have been a draft, so only a composer that was seen empty is emptied again.
-    const isPutBack = before.reading.state === "composer" && draftIn(before.reading) === undefined;
+    const isPutBack = firstPrompt?.state === "composer" && draftIn(firstPrompt) === undefined;
     const returned = isPutBack ? await emptyComposer(terminal) : undefined;
     return { ...(await screenReply(pane, await terminal.latest())), returned };
   }
@@ -98,6 +102,7 @@ export function draftAction(terminal: GuardedTerminal, { revision, action }: Dra
 /** Resolves to what it held, with the rows that come into sight on the way. It stops if someone is typing there. */
 async function emptyComposer(terminal: GuardedTerminal): Promise<string | undefined> {
   const deadline = Date.now() + ERASE_MS;
+  await scrollToEnd(terminal, deadline);
   const first = (await terminal.latest()).reading;
   const whole = { lines: composerIn(first)?.lines ?? [], width: composerIn(first)?.width };
   if (draftIn(first) === undefined) return undefined;
@@ -106,8 +111,7 @@ async function emptyComposer(terminal: GuardedTerminal): Promise<string | undefi
   for (let view = await terminal.latest(); draftIn(view.reading) !== undefined; ) {
     const composer = composerIn(view.reading);
     const lines = composer?.lines ?? [];
-    const above = lines.findLastIndex((line) => line.trim() !== "" && whole.lines[0]?.startsWith(line.trimEnd()));
-    whole.lines = [...lines.slice(0, Math.max(above, 0)), ...whole.lines];
+    whole.lines = [...rowsAbove(whole.lines, lines), ...whole.lines];
     const known = visible(whole.lines.join(""));
     const isBeingTyped = lines.some((line) => !isSubsequence(visible(line), known));
     if (Date.now() > deadline || isBeingTyped) {
@@ -134,6 +138,27 @@ async function emptyComposer(terminal: GuardedTerminal): Promise<string | undefi
     view = await terminal.settled();
   }
   return text();
+}
+
+/** Erasing brings rows into sight from above only. */
+async function scrollToEnd(terminal: GuardedTerminal, deadline: number): Promise<void> {
+  const rowsBelow = ({ reading }: View): number => composerIn(reading)?.rowsBelow ?? 0;
+  if (rowsBelow(await terminal.latest()) === 0) return;
+  // No more than are out of sight, since Down on the last row would go through the history.
+  for (let left = rowsBelow(await terminal.latest()); left > 0; left = rowsBelow(await terminal.settled())) {
+    await terminal.press("down", (view) => rowsBelow(view) === left, left);
+    await terminal.watch(REACTION_MS / 6, (view) => rowsBelow(view) !== left);
+    if (Date.now() > deadline)
+      throw new ApiError("draft_present", "The end of the draft cannot be brought into sight.");
+  }
+  await terminal.press("end", ({ reading }) => composerIn(reading) !== undefined);
+}
+
+/** Those of `lines` that come before what is left of `known`. */
+function rowsAbove(known: string[], lines: string[]): string[] {
+  const text = visible(known.join(""));
+  const start = lines.findIndex((line, at) => visible(line) && text.startsWith(visible(lines.slice(at).join(""))));
+  return start < 0 ? [] : lines.slice(0, Math.max(start - known.findIndex(visible), 0));
 }
 
 /** Erasing only ever takes characters away. */

@@ -66,9 +66,9 @@ function readCut(rows: Row[], edge: number): Reading {
   if (inside.length <= FOOTER_ROWS && KEY_HINT.test(textOf(rows.slice(0, edge).slice(-5)))) {
     return readDialog(rows, -1, edge);
   }
-  if (footer <= edge && !KEY_HINT.test(textOf(inside)) && !LIST_CURSOR.test(textOf(inside))) {
-    return { state: "unrecognized" };
-  }
+  // A very tall dialog pushes the footer out too.
+  const isSurelyCut = footer > edge || inside.length > FOOTER_ROWS + 1;
+  if (!isSurelyCut) return { state: "unrecognized" };
   // Only the composer writes on its edge.
   const isComposer = /[^─\s]/.test(rows[edge]?.text ?? "") && inside.length > 0;
   return isComposer ? readComposer({ above: rows.slice(0, edge + 1), inside, below: [] }) : readDialog(rows, edge, end);
@@ -117,7 +117,8 @@ function readComposer({ above, inside, below }: Frame, bottom?: Row): Reading {
     queued: busy || /^ ↳ /m.test(textOf(recent)) ? textOf(above).match(QUEUE)?.at(-1) : undefined,
     refusals: refusalsIn(above),
   };
-  return editor.lines.join("").trimStart().startsWith("!") ? { state: "shell", rows: inside, composer } : composer;
+  const isShell = !editor.scrolled && editor.lines.join("").trimStart().startsWith("!");
+  return isShell ? { state: "shell", rows: inside, composer } : composer;
 }
 
 /** A refusal can be wrapped. Where the theme has colours, the model's words have none. */
