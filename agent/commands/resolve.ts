@@ -28,12 +28,10 @@ export interface NameQuery {
   requester: Requester;
   /** Told the command's real name as soon as that is known. */
   onFound(name: string): void;
-  /** Wraps whatever waits for an MCP server, which must hold up no other run. */
-  unlocked<T>(work: () => Promise<T>): Promise<T>;
 }
 
 export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuery): Promise<Resolved> {
-  const { command, args, settings, requester, onFound, unlocked } = query;
+  const { command, args, settings, requester, onFound } = query;
   const name = command.replace(/^\//, "");
   const disk = { queue: `commands ${id}`, requester };
   const { entry, isAmbiguous, cutAt } = await findOnDisk(disk, kind, launch, settings.command_folders, name);
@@ -44,8 +42,8 @@ export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuer
       return { type: "prompt", text: await expandTemplate(disk, entry, args), model: entry.model };
     if (entry.source !== "reserved") return { type: "command", entry, args };
     if (isHelpEntry(entry)) {
-      const list = () => listCommands("help", { pane: id, kind, launch, surface: "runner", settings }, requester);
-      return { type: "help", text: await unlocked(list) };
+      const text = await listCommands("help", { pane: id, kind, launch, surface: "runner", settings }, requester);
+      return { type: "help", text };
     }
     if (entry.runs) return { type: "command", entry: entry.runs, args };
     throw new ApiError(
@@ -54,15 +52,13 @@ export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuer
     );
   }
 
-  return unlocked(async () => {
-    const prompt = isAmbiguous ? undefined : await findPrompt(name, askServers(settings.mcp_servers));
-    if (prompt) {
-      onFound(prompt.name);
-      return { type: "prompt", text: await fetchPrompt(prompt, args) };
-    }
-    if (cutAt === undefined) throw new ApiError("command_not_found", `Command not found: ${command}`);
-    throw searchCut(command, cutAt);
-  });
+  const prompt = isAmbiguous ? undefined : await findPrompt(name, askServers(settings.mcp_servers));
+  if (prompt) {
+    onFound(prompt.name);
+    return { type: "prompt", text: await fetchPrompt(prompt, args) };
+  }
+  if (cutAt === undefined) throw new ApiError("command_not_found", `Command not found: ${command}`);
+  throw searchCut(command, cutAt);
 }
 
 /** Throws if the prompt starts with one of the agent's commands, which would run without having been resolved. */

@@ -1,9 +1,10 @@
 // A whole run, for commands, prompts, keys and answers alike.
+
 import { ApiError, messageOf } from "../../shared/errors.ts";
-import type { CommandRequest } from "../../shared/running.ts";
 import { type Resolved, requireProse, resolveCommand } from "../commands/resolve.ts";
 import { type Sent, waitForAnswer } from "../conversation/answer.ts";
 import type { Pane } from "../panes/pane.ts";
+import { GLANCE_MS } from "../system/disk-threads.ts";
 import { GuardedTerminal } from "../typing/terminal.ts";
 import { screenReply } from "../typing/view.ts";
 import { Attempt } from "./attempt.ts";
@@ -26,9 +27,8 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
     if (!result) {
       const found = await findPane(current, request.pane, request.instance);
       const pane = await lockPane(current, found);
-      const what = request.type === "command" ? await resolve(current, pane, request) : request;
+      const what = await unlockedIfSlow(current, pane, resolve(current, pane, request));
       const model = "model" in what ? what.model : undefined;
-      if (what.type === "prompt") await requireProse(pane, what.text, caller);
 
       if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {
@@ -67,22 +67,34 @@ async function lockPane(current: Run, { id, instance }: Pane): Promise<Pane> {
   return findPane(current, id, instance);
 }
 
-async function resolve(current: Run, pane: Pane, request: CommandRequest): Promise<Resolved> {
-  const { host, caller, attempt } = current;
+async function resolve(
+  { host, caller, attempt }: Run,
+  pane: Pane,
+  request: RunRequest,
+): Promise<Resolved | Exclude<RunRequest, { type: "command" }>> {
+  if (request.type === "prompt") await requireProse(pane, request.text, caller);
+  if (request.type !== "command") return request;
   const resolved = await resolveCommand(pane, {
     command: request.command,
     args: request.arguments ?? "",
     settings: host.settings(),
     requester: caller,
     onFound: (name) => Object.assign(attempt.audit.subject, { name }),
-    async unlocked(work) {
-      attempt.unlock(pane.id);
-      const result = await work();
-      await lockPane(current, pane);
-      return result;
-    },
   });
+  if (resolved.type === "prompt") await requireProse(pane, resolved.text, caller);
   return { ...resolved, model: request.model ?? resolved.model };
+}
+
+/** A slow folder or MCP server must hold up no other run, least of all a stop. */
+async function unlockedIfSlow<Result>(current: Run, pane: Pane, work: Promise<Result>): Promise<Result> {
+  let isUnlocked = false;
+  const timer = setTimeout(() => {
+    current.attempt.unlock(pane.id);
+    isUnlocked = true;
+  }, GLANCE_MS);
+  const result = await work.finally(() => clearTimeout(timer));
+  if (isUnlocked) await lockPane(current, pane);
+  return result;
 }
 
 async function answerTo(current: Run, sent: Sent, instance?: string): Promise<Partial<RunResult>> {

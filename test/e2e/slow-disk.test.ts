@@ -32,6 +32,7 @@ describe.runIf(canStallMounts)("a stalled mount", () => {
     let hasFailed = false;
     const stalled = Array.from({ length: 20 }, () => relay.get(`/commands?pane=${slow.id}`));
     const directories = Array.from({ length: 12 }, (_, index) => relay.get(`/command?directory=${folder}/${index}`));
+    stalled.push(relay.post(`/session/${slow.id}/command`, { command: "anything" }));
     const doctor = desk.run(["doctor"]);
     void Promise.race(stalled).then(() => (hasFailed = true));
 
@@ -39,6 +40,7 @@ describe.runIf(canStallMounts)("a stalled mount", () => {
     expect(hasFailed).toBe(false);
     expect((await relay.get("/panes")).body.panes.map(({ pane }) => pane)).toContain(slow.id);
     expect((await relay.post(`/session/${slow.id}/keys`, { key: "esc" })).status).toBe(200);
+    expect(hasFailed, "Esc waited for the command before it").toBe(false);
     expect((await relay.post(`/session/${slow.id}/prompt`, { text: "hello" })).status).toBe(200);
     expect((await relay.post(`/session/${sound.id}/command`, { command: "ship" })).status).toBe(200);
 
