@@ -120,7 +120,9 @@ function choose(all: Session[], { launch, reportedSession = "" }: RunningAgent, 
       ? undefined
       : addsUpTo(path, tokens, name, path === all[0]?.path ? LIKELIEST_BYTES : undefined);
   const isReported = ({ path }: Session): boolean => isNamedBy(path, reportedSession);
-  const isVouchedFor = (session: Session): boolean => tokens !== undefined && (session.isOwn || isReported(session));
+  // An extension can remove the footer.
+  const isVouchedFor = (session: Session): boolean =>
+    (tokens !== undefined || showsPrompt(session, transcript)) && (session.isOwn || isReported(session));
   const isActive = ({ path }: Session): boolean => writtenAt(path) >= (launch.startedAt ?? 0);
 
   const isNew = tokens === "";
