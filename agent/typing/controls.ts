@@ -40,6 +40,9 @@ export function interrupt(terminal: GuardedTerminal): Typing<ScreenReply> {
     for (let round = 1; ; round++) {
       const { reading, reply } = await terminal.latest();
       const { status } = reply;
+      if (status !== "blocked" && terminal.keys.interrupt.length === 0) {
+        throw new ApiError("pane_not_ready", "The agent's key bindings leave no key that interrupts it.");
+      }
       if (status !== "blocked") firstPrompt ??= reading;
       for (const key of status === "blocked" ? ["esc"] : terminal.keys.interrupt) {
         // Two at once would read as one chord.
