@@ -7,7 +7,7 @@ import { leavesTurnOpen, type Said, SUMMARY_THANKS, saidIn } from "./rows.ts";
 import { type Change, changeIn, lineAt } from "./transcript.ts";
 
 /** The offset of a row's first version, and a place in that row. A cursor adds what is `Dropped`. */
-const POSITION = /^(\d{1,15})\.(\d{1,6})(?:\.(\d{1,6})\.(.*))?$/;
+const POSITION = /^(\d{1,15})\.(\d{1,6})(?:\.(\d{1,3})\.(.*))?$/;
 const COMPRESSED: Said = { role: "notice", text: "Chat history compressed" };
 /** A summary is added to a conversation that has ended, so it is among the last lines. */
 const TAIL_LINES = 6;
@@ -78,7 +78,9 @@ function positionOf(path: string, text: string): { line: Line; index: number; dr
   const line = start === undefined ? undefined : lineAt(path, Number(start));
   const dropped = { prompts: Number(prompts), floor };
   const type = line && changeIn(line).type;
-  return line && (type === "row" || type === "patch") ? { line, index: Number(index), dropped } : undefined;
+  // Only a compression has prompts to drop. A made-up count could pass over the whole file.
+  const isGenuine = type === "patch" || (type === "row" && dropped.prompts === 0);
+  return line && isGenuine ? { line, index: Number(index), dropped } : undefined;
 }
 
 function toMessage({ details: _, ...said }: Said, { line, dropped }: Step, index: number): RecordedMessage {

@@ -19,9 +19,14 @@ const TITLE_STATUS: Record<string, RecordedStatus> = { "◇": "idle", "✦": "wo
 const BANNER = /Gemini CLI v\d|^Tips for getting started/m;
 /** A prompt, an answer or a tool call. Opening the list of sessions is none. */
 const MESSAGE = /^( ?[>!] (?!\/(resume|chat)\s*$)|✦ |│ [✓?x-] )/m;
+const ANSWER = /^✦ /m;
+const ROW_OF_TEXT = /^.*\p{L}/gmu;
+/** With its banner switched off or out of sight, a new pane has no more than these few rows of hints and warnings. */
+const NEW_PANE_ROWS = 8;
 const COMPOSER = /^[▄─]+\n [>!*] /gm;
 /** How rows begin that never stand below the composer. */
 const NO_FOOTER = /^[✦╭│]|^ Chat Sessions \(/m;
+const NOT_FOUND = "Gemini shows a conversation, but has no transcript of it for this folder.";
 const UNSURE = "Gemini names no process in its records, and the screen does not show which conversation is this one's.";
 
 export const record: RecordReader = {
@@ -31,7 +36,7 @@ export const record: RecordReader = {
     const isWorking = (): boolean => !!session && isMidTurn(session.path, agent.launch.startedAt ?? Date.now());
     return {
       conversation: session && conversationOf(session),
-      doubt,
+      doubt: doubt ?? (!session && ANSWER.test(agent.screen) ? NOT_FOUND : undefined),
       status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
       version: () => packageVersion(agent.process?.script, /^@google\/gemini-cli$/),
     };
@@ -45,29 +50,35 @@ async function findSession(agent: RunningAgent): Promise<Found> {
   if (!folder) return {};
   const typed = await typedSince(join(folder, "logs.json"), startedAt);
   if (!typed) return { doubt: "Gemini's logs.json, which tells its conversations apart, cannot be read." };
-  return settle(new Sessions(join(folder, "chats"), typed).guessesFor(args, startedAt), agent);
+  return choose(new Sessions(join(folder, "chats"), typed).guessesFor(args, startedAt), agent);
 }
 
-function settle(guesses: Guess[], { screen, reportedSession = "" }: RunningAgent): Found {
+/**
+ * The times alone cannot be trusted in a pane where nothing was typed: a starting Gemini deletes its neighbours' empty
+ * transcripts, and its own then looks like theirs.
+ */
+function choose(guesses: Guess[], { screen, title, reportedSession = "" }: RunningAgent): Found {
   const transcript = withoutComposer(screen);
-  const likely = distinct(guesses.filter(({ isLikely }) => isLikely));
-  const only = likely.length === 1 ? { session: likely[0] } : undefined;
+  const likely = guesses.filter(({ isLikely }) => isLikely);
+  const only = distinct(likely).length === 1 ? likely[0] : undefined;
   // Herdr's report can be stale, so it only chooses among those that the times allow.
   const reported = guesses.find(({ session }) => session && isNamed(session, reportedSession));
+  const reportedOrDoubt = (among: Guess[]): Found =>
+    among.some(({ session }) => hasBegun(session)) ? (reported ?? { doubt: UNSURE }) : {};
 
-  if (BANNER.test(transcript) && !MESSAGE.test(transcript)) {
-    if (only && !hasBegun(only.session)) return only;
-    // Either Ctrl-L has wiped the screen, or this is a new pane, whose own transcript that neighbour has deleted.
-    const mayBeWiped = guesses.some(({ isImmediate }) => isImmediate) && likely.every(hasBegun) && likely.length > 0;
-    return mayBeWiped ? (reported ?? { doubt: UNSURE }) : {};
-  }
+  const isInUse = MESSAGE.test(transcript) || (TITLE_STATUS[title[0] ?? ""] ?? "idle") !== "idle";
+  const hasBanner = BANNER.test(transcript);
+  // Such a pane is new, or Ctrl-L has wiped it.
+  const looksNew = !isInUse && (hasBanner || (transcript.match(ROW_OF_TEXT)?.length ?? 0) <= NEW_PANE_ROWS);
+  if (looksNew && only && !hasBegun(only.session)) return only;
+  const possible = looksNew ? guesses.filter(({ fitsStart }) => fitsStart) : guesses;
+  if (looksNew && hasBanner) return reportedOrDoubt(possible);
 
+  const trusted = isInUse || (only?.isImmediate && !looksNew) ? only : undefined;
   const sessions = distinct(guesses);
-  if (sessions.length === 0) return {};
-  if (sessions.length === 1 && only) return only;
+  if (trusted && sessions.length === 1) return trusted;
   const candidates = sessions.flatMap((session) => (session ? { ...conversationOf(session), session } : []));
-  const shown = shownOnScreen(candidates, transcript);
-  return shown ?? only ?? reported ?? (sessions.some(hasBegun) ? { doubt: UNSURE } : {});
+  return shownOnScreen(candidates, transcript) ?? trusted ?? reportedOrDoubt(possible);
 }
 
 /** A prompt in the transcript has the composer's shape, and is the last such while a dialog is open. */

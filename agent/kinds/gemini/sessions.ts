@@ -20,8 +20,10 @@ export interface Guess {
   session?: Session;
   /** The times leave no other, or none but others that are as likely. */
   isLikely: boolean;
-  /** It began so soon after the process that a neighbour would have had to start at the same time. */
+  /** The first conversation began so soon after the process that a neighbour would have had to start at the same time. */
   isImmediate?: boolean;
+  /** It follows from a first conversation that can be the process's, and not only from a later neighbour's. */
+  fitsStart?: boolean;
 }
 
 interface Beginning extends Guess {
@@ -60,7 +62,12 @@ export class Sessions {
   guessesFor(args: readonly string[], startedAt: number): Guess[] {
     return this.#beginnings(args, startedAt).flatMap((beginning) => {
       const own = this.#typed.filter(({ typist }) => typist === beginning.shortId);
-      return this.#after(own, beginning).map((guess) => ({ ...guess, isLikely: guess.isLikely && beginning.isLikely }));
+      return this.#after(own, beginning).map((guess) => ({
+        ...guess,
+        isLikely: guess.isLikely && beginning.isLikely,
+        isImmediate: beginning.isImmediate,
+        fitsStart: beginning.isLikely,
+      }));
     });
   }
 
@@ -115,7 +122,7 @@ export class Sessions {
     if (reopened.length === 0) return before;
     const isAlone = !others.some(({ time, text }) => time > change.time || RESUME.test(text));
     return [
-      ...reopened.map((session) => ({ session, isLikely: isAlone, isImmediate: true })),
+      ...reopened.map((session) => ({ session, isLikely: isAlone })),
       ...before.map((guess) => ({ ...guess, isLikely: false })),
     ];
   }

@@ -61,7 +61,12 @@ function ownSessions({ reportedSession, launch }: RunningAgent, { database, even
   return [...ids].flatMap((id) => sessionById(database, id) ?? []).slice(0, MAX_CANDIDATES);
 }
 
-function byScreen({ screen }: RunningAgent, context: Context, own: Session[], others: Session[]): Session | undefined {
+function byScreen(
+  { screen, reportedSession }: RunningAgent,
+  context: Context,
+  own: Session[],
+  others: Session[],
+): Session | undefined {
   // A turn shows only in the process that runs it. Its text is not stored yet, and could pass for another session's.
   const prompted = own.filter(({ parentId }) => !parentId);
   const running = IN_TURN.test(footOf(screen)) ? prompted.filter((one) => turnStatus(context, one) === "working") : [];
@@ -72,12 +77,12 @@ function byScreen({ screen }: RunningAgent, context: Context, own: Session[], ot
   const candidates = [...sessions.values()].map((session) => conversationOf(context, session));
   const transcript = transcriptIn(screen);
   const best = (among: Conversation[]): Conversation | undefined => shownOnScreen(among, transcript);
-  // Two sessions can read alike, as a fork and its original do.
+  // Of two that read alike, as a fork and its original do, the log cannot tell: the pane may have switched since.
   const isUnbeaten = (one: Conversation): boolean =>
     best([one]) === one && candidates.every((other) => other === one || best([one, other]) !== other);
   const found =
     best(candidates) ??
-    candidates.find((one) => one.id === prompted[0]?.id && isUnbeaten(one)) ??
+    candidates.find((one) => one.id === reportedSession && isUnbeaten(one)) ??
     justPrompted(candidates, transcript);
   return found && sessions.get(found.id);
 }

@@ -167,14 +167,14 @@ function afterTree(sessions: Session[], { tokens, name }: View, before: string):
     const [newest] = session.messages();
     // A summary of the branch that was left is an entry, so the record is up to date.
     const isSummarised = newest?.role === "notice" && /\[branch\][^[]*$/.test(before);
-    const ends = isSummarised ? [undefined] : answersEnding(session.path, shown);
+    const ends = isSummarised ? [undefined] : answersEnding(session.path, (ending) => shown.endsWith(ending));
     return ends.map((end) => ({ session, end, ...messagesOf({ path: session.path, end, liveSince: 0 }) }));
   });
   return (branches.length === 1 ? branches[0] : shownOnScreen(branches, before)) ?? { doubt: UNKNOWN_BRANCH };
 }
 
-/** The offsets after the answers, on any branch, that end as `shown` does. */
-function answersEnding(path: string, shown: string): number[] {
+/** The offsets after the answers, on any branch, whose last letters are shown. */
+function answersEnding(path: string, isShown: (ending: string) => boolean): number[] {
   const ends: number[] = [];
   let size = 0;
   for (const line of linesBackward(path)) {
@@ -182,18 +182,21 @@ function answersEnding(path: string, shown: string): number[] {
     if (size - line.end > BRANCH_BYTES || ends.length === MOST_CANDIDATES) break;
     if (!line.bytes.includes('"role":"assistant"')) continue;
     const end = endOf(textIn(asFields(line.parse()?.message).content));
-    if (end && shown.endsWith(end)) ends.push(line.end);
+    if (end && isShown(end)) ends.push(line.end);
   }
   return ends;
 }
 
-/** Whether the screen ends before the last turn, as after a move whose announcement has been replaced. */
-function isBehind(session: Session, { transcript, isScrolledUp }: View): boolean {
+/** Whether the screen shows an earlier turn or another branch in place of the last turn, as after a move whose announcement has been replaced. */
+function isBehind(session: Session, { transcript, isScrolledUp, isBusy }: View): boolean {
   const turn = lastTurn(session);
-  const isSettled = turn[0]?.role === "assistant" && Date.now() - (turn[0].time ?? 0) > REDRAW_MS;
+  const isSettled = !isBusy && turn[0]?.role !== "user" && Date.now() - (turn[0]?.time ?? 0) > REDRAW_MS;
   if (isScrolledUp || !isSettled || showsEnd(session, transcript) || showsPrompt(session, transcript)) return false;
   const shows = (messages: Session["messages"]): boolean => !!shownOnScreen([{ messages }], transcript);
-  return !shows(() => turn) && shows(session.messages);
+  if (shows(() => turn)) return false;
+  const shown = letters(transcript);
+  const isShown = (ending: string): boolean => ending.length === SAMPLE_LETTERS && shown.includes(ending);
+  return shows(session.messages) || answersEnding(session.path, isShown).length > 0;
 }
 
 /** Newest first, back to the prompt. */

@@ -11,11 +11,12 @@ vi.mock("../../../agent/files/disk.ts", { spy: true });
 /** Ten seconds into a minute, an hour ago. */
 const START = Math.floor(Date.now() / 60_000 - 60) * 60_000 + 10_000;
 const BANNER = " ▝▜▄     Gemini CLI v0.72.0";
+const LONG_OUTPUT = "  some long output\n".repeat(20);
 const cwd = "/project";
 
 function setUp() {
   const home = tempFolder(onTestFinished);
-  const open = ({ args = [], startedAt = START, shows = "  some long output", ...more } = {}) =>
+  const open = ({ args = [], startedAt = START, shows = LONG_OUTPUT, ...more } = {}) =>
     record.open({
       launch: { cwd, args, env: { HOME: home }, startedAt },
       title: "Gemini CLI (project)",
@@ -107,11 +108,37 @@ describe("the pane's conversation", () => {
     const own = begin(START + 2_000);
     rmSync(own.path);
     talk(START + 15_000, "the neighbour's matter");
-    expect(await found({ shows: BANNER })).toBeUndefined();
+    for (const shows of [BANNER, "", LONG_OUTPUT]) expect(await found({ shows })).toBe("doubt");
     type(own, "a matter of its own", START + 40_000);
     own.exchange("a matter of its own");
     expect(await found(showing("a matter of its own"))).toBe(idOf(own));
     expect(await found()).toBe("doubt");
+  });
+
+  test("is not that of a neighbour who started at once, with the banner switched off", async () => {
+    const { talk, found } = setUp();
+    talk(START + 4_000, "the neighbour's matter");
+    expect(await found({ shows: " ? for shortcuts" })).toBe("doubt");
+  });
+
+  test("is none in a new pane whose neighbour started much later", async () => {
+    const { talk, type, found } = setUp();
+    const neighbour = talk(START + 600_000, "the neighbour's matter");
+    type(neighbour, "/clear", START + 700_000);
+    talk(START + 700_030, "another matter", neighbour);
+    for (const shows of [BANNER, ""]) expect(await found({ shows })).toBeUndefined();
+  });
+
+  test("is known after a slow start by any message, by its words or by a turn", async () => {
+    const { talk, found } = setUp();
+    const own = talk(START + 15_000, "a matter of its own");
+    for (const seen of [{ shows: "✦ Yes" }, { shows: "  About a matter of its own" }, { title: "✋  Action" }]) {
+      expect(await found(seen)).toBe(idOf(own));
+    }
+  });
+
+  test("is in doubt if the screen has an answer and the folder no transcript", async () => {
+    expect(await setUp().found(showing("a matter"))).toBe("doubt");
   });
 
   test("stays when the list of sessions is closed and a neighbour resumes another", async () => {
@@ -122,15 +149,18 @@ describe("the pane's conversation", () => {
     type(neighbour, "/resume", START + 60_000);
     old.reopen();
     expect(await found(showing("a matter of its own"))).toBe(idOf(own));
-    expect(await found()).toBe("doubt");
+    expect([await found(), await found({ shows: BANNER })]).toEqual(["doubt", "doubt"]);
   });
 
-  test("is not denied when Ctrl-L has wiped the screen", async () => {
-    const { talk, found } = setUp();
-    const own = talk(START + 2_000, "a matter");
-    expect(await found({ shows: BANNER })).toBe("doubt");
-    expect(await found({ shows: BANNER, reportedSession: own.id })).toBe(idOf(own));
-  });
+  test.each([2_000, 15_000])(
+    "is not denied when Ctrl-L has wiped the screen, after a start of %i ms",
+    async (delay) => {
+      const { talk, found } = setUp();
+      const own = talk(START + delay, "a matter");
+      expect(await found({ shows: BANNER })).toBe("doubt");
+      expect(await found({ shows: BANNER, reportedSession: own.id })).toBe(idOf(own));
+    },
+  );
 
   test("is in doubt while the log of what was typed is half written", async () => {
     const { talk, log, found } = setUp();
@@ -215,6 +245,10 @@ describe("messages", () => {
     expect(await brief()).toEqual(["user: Look\n[Image]", "done: big"]);
 
     const { conversation } = await open();
+    const [{ id }] = conversation.messages();
+    vi.clearAllMocks();
+    expect([...conversation.messages(`${id}.999.`)]).toEqual([]);
+    expect(disk.lstat).not.toHaveBeenCalled();
     for (const made of ["", "../x", "7.0", "999999999.0", "-1.0", "0.0.0."]) {
       expect([[...conversation.messages(made)], conversation.whole(made)]).toEqual([[], undefined]);
     }

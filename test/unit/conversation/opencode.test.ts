@@ -90,7 +90,7 @@ describe("which session", () => {
     expect(await idOf({ launch, screen: screenOf(SECOND) })).toBe(shown);
   });
 
-  test("of two that read alike, it is the one that this process prompted, or that Herdr names", async () => {
+  test("of two that read alike, it is the one that Herdr names, since the pane may have left the one it prompted", async () => {
     const { session, idOf, logs, anotherLogs } = desk();
     const [own, other] = [session("Parser").exchange(...FIRST), session("Parser").exchange(...FIRST)];
     const screen = screenOf(FIRST);
@@ -98,7 +98,8 @@ describe("which session", () => {
     expect(await idOf({ screen, reportedSession: other })).toBe(other);
     logs("loop", own);
     anotherLogs("loop", other);
-    expect(await idOf({ screen })).toBe(own);
+    expect(await idOf({ screen })).toBeUndefined();
+    expect(await idOf({ screen, reportedSession: own })).toBe(own);
   });
 
   test("a streaming answer that repeats another session's is not taken for it", async () => {

@@ -106,6 +106,19 @@ describe("which session is the pane's", () => {
     expect(open([...TURN, "Reloaded keybindings"], { tokens: "↑30 ↓15" }).doubt).toContain("another point");
     expect(open([...TURN, "↓ Jump to latest message"], { tokens: "↑30 ↓15" }).conversation.id).toBe(session.id);
   });
+
+  it("is in doubt after a move whose announcement is gone, to another branch or from an interrupted turn", () => {
+    const left = ["Try the left way", "The left way is blocked by a test that nobody has run for years."];
+    const session = begun().turn(...TURN);
+    const fork = session.leaf;
+    session.turn(...left);
+    session.leaf = fork;
+    session.turn("Try the right way", "The right way is open.");
+    expect(open([...left, "Reloaded keybindings"], { tokens: "↑30 ↓15" }).doubt).toContain("another point");
+    session.user(text("Go on")).assistant([], { stopReason: "aborted" });
+    expect(open([...TURN, "Reloaded keybindings"], { tokens: "↑40 ↓20" }).doubt).toContain("another point");
+    expect(open([...TURN, "Go on", "Operation aborted"], { tokens: "↑40 ↓20" }).conversation.id).toBe(session.id);
+  });
 });
 
 describe("pi's status and version", () => {
