@@ -1,6 +1,7 @@
 // Pages of a pane's conversation, for every kind.
 
 import { createHash } from "node:crypto";
+import { stripVTControlCharacters } from "node:util";
 import type { Message, MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import { ApiError } from "../../shared/errors.ts";
 import { oneLine } from "../commands/formats.ts";
@@ -58,7 +59,8 @@ const readWhole = diskTask("message", (query: RecordQuery, id: string) =>
     const ownId = unseal(conversation, id);
     const message = conversation?.whole(ownId);
     if (!conversation || !message) throw new ApiError("not_found", "The conversation has no such message.");
-    return { ...toMessage(digest(conversation.id), message), input: message.input, output: message.output };
+    const output = message.output && stripVTControlCharacters(message.output);
+    return { ...toMessage(digest(conversation.id), message), input: message.input, output };
   }),
 );
 

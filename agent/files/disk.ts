@@ -23,6 +23,15 @@ export function realPath(path: string): string {
   }
 }
 
+/** Sorted, and none if the folder cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readFolder(folder).map(({ name }) => name);
+  } catch {
+    return [];
+  }
+}
+
 // The rest throw what the system call throws.
 
 export function resolveLinks(path: string): string {

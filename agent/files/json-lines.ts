@@ -82,6 +82,12 @@ export function* linesForward(path: string, from = 0): Generator<Line> {
   if (position > start) yield new Line(path, start, position, Buffer.concat(held));
 }
 
+/** The line that begins at `start`. */
+export function lineAt(path: string, start: number): Line | undefined {
+  const [line] = linesForward(path, start);
+  return line;
+}
+
 function sizeOf(path: string): number {
   try {
     return lstat(realPath(path))?.size ?? 0;

@@ -18,6 +18,11 @@ export function asString(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+/** A written date as epoch milliseconds. */
+export function asTime(value: unknown): number | undefined {
+  return Date.parse(asString(value) ?? "") || undefined;
+}
+
 /** The strings in a list. */
 export function asStrings(value: unknown): string[] {
   return asList(value).filter((item) => typeof item === "string");

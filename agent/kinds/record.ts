@@ -1,4 +1,5 @@
 // What an agent writes down by itself: its conversation, its status and its version.
+import { stripVTControlCharacters } from "node:util";
 import type { Message } from "../../shared/conversation.ts";
 import type { Launch } from "../files/launch.ts";
 
@@ -73,4 +74,12 @@ export interface RecordedMessage extends Omit<Message, "time"> {
   isRefusal?: boolean;
   input?: string;
   output?: string;
+}
+
+/** What a message says, before a reader has given it its place in the record. */
+export type Content = Omit<RecordedMessage, "id" | "cursor">;
+
+/** Agents record their notices as they draw them, with colours. */
+export function notice(text: string): Content {
+  return { role: "notice", text: stripVTControlCharacters(text).trim() };
 }

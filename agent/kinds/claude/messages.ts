@@ -1,8 +1,6 @@
-// A transcript's rows as messages. An id says where in the file its row is, so it also serves as a cursor.
-import { stripVTControlCharacters } from "node:util";
 import { asFields, asString, type Fields } from "../../files/values.ts";
-import type { RecordedMessage } from "../record.ts";
-import { type Content, MAX_OUTPUT_BYTES, type Source, shellCall, tagged, textIn, toolCall } from "./tool-calls.ts";
+import { type Content, notice, type RecordedMessage } from "../record.ts";
+import { MAX_OUTPUT_BYTES, type Source, shellCall, tagged, textIn, toolCall } from "./tool-calls.ts";
 import { blocksIn, blocksOf, branch, headOf, latestTurn, type Row, rowsFrom, timeOf } from "./transcript.ts";
 
 const ROW_ID = /^(\d{1,15}):[\w-]+:\d+$/;
@@ -124,10 +122,6 @@ function command(text: string): Content | undefined {
 function commandOutput(text: string): Content | undefined {
   const name = /^<(local-command-std(?:out|err))>/.exec(text)?.[1];
   return name ? notice(tagged(text, name) ?? "") : undefined;
-}
-
-function notice(text: string): Content {
-  return { role: "notice", text: stripVTControlCharacters(text).trim() };
 }
 
 /** What the user has sent and the agent still holds, newest first. The queue dies with its process. */

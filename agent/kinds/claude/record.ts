@@ -1,7 +1,7 @@
 // Which conversation a pane has, and its status: from the file that each Claude Code process keeps about itself.
 import { join, resolve } from "node:path";
-import { exists, readFolder } from "../../files/disk.ts";
-import { linesForward } from "../../files/json-lines.ts";
+import { exists, namesIn } from "../../files/disk.ts";
+import { lineAt } from "../../files/json-lines.ts";
 import { homeOf } from "../../files/launch.ts";
 import { asString, type Fields } from "../../files/values.ts";
 import type { AgentProcessInfo, AgentRecord, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
@@ -74,8 +74,7 @@ function reportedRecord(agent: RunningAgent, config: string): AgentRecord {
 function readSession(config: string, name: string): Fields | undefined {
   // The file is rewritten in place, so it can be caught empty.
   for (let tries = 0; tries < 3; tries++) {
-    const [line] = linesForward(join(config, "sessions", name));
-    const session = line?.parse();
+    const session = lineAt(join(config, "sessions", name), 0)?.parse();
     if (session?.sessionId) return session;
   }
   return undefined;
@@ -111,10 +110,6 @@ function findTranscript(config: string, { sessionId, cwd }: Fields): string | un
   const pathIn = (folder: string): string => `${config}/projects/${folder}/${sessionId}.jsonl`;
   const usual = pathIn(String(cwd).replace(/[^a-zA-Z\d]/g, "-"));
   return exists(usual) ? usual : namesIn(join(config, "projects")).map(pathIn).find(exists);
-}
-
-function namesIn(folder: string): string[] {
-  return exists(folder) ? readFolder(folder).map(({ name }) => name) : [];
 }
 
 function statusOf({ status, statusUpdatedAt, promptedAt }: Fields, path: () => string): RecordedStatus | undefined {

@@ -1,18 +1,15 @@
 // A tool call, or a shell command typed at the desk, together with what came of it.
 import { basename, join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { withOpenFile } from "../../files/disk.ts";
 import { MAX_KEPT_BYTES } from "../../files/json-lines.ts";
 import { asFields, asList, asString, type Fields } from "../../files/values.ts";
-import type { RecordedMessage } from "../record.ts";
+import type { Content } from "../record.ts";
 import { inputOf, summaryOf, unifiedDiff } from "../tool-call.ts";
 import { blocksIn, blocksOf, type Row, rowsFrom, timeOf } from "./transcript.ts";
 
 /** A result row holds its output twice. */
 export const MAX_OUTPUT_BYTES = MAX_KEPT_BYTES / 2;
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
-
-export type Content = Omit<RecordedMessage, "id" | "cursor">;
 
 export interface Source {
   path: string;
@@ -40,7 +37,7 @@ export function shellCall(source: Source, row: Row, command: string): Content {
   const textOf = (fields: Fields): string => textIn(asFields(fields.message).content);
   const { fields = {}, state } = outcomeOf(source, row, (later) => textOf(later).startsWith("<bash-stdout>"));
   const [out, error] = ["bash-stdout", "bash-stderr"].map((name) => tagged(textOf(fields), name) ?? "");
-  const output = stripVTControlCharacters(`${out}${error}`).replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity);
+  const output = `${out}${error}`.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity);
   // There is no exit status, but all that a failed command printed is put under stderr.
   const ending = error && !out ? "failed" : "done";
   return { role: "tool", name: "Bash", text: command, state: state ?? ending, input: command, output };
@@ -48,7 +45,7 @@ export function shellCall(source: Source, row: Row, command: string): Content {
 
 export function textIn(content: unknown): string {
   const textOf = ({ type, text }: Fields): string | string[] =>
-    type === "image" || type === "document" ? `[${type}]` : (asString(text) ?? []);
+    type === "image" ? "[Image]" : type === "document" ? "[File]" : (asString(text) ?? []);
   return blocksIn(content).flatMap(textOf).join("\n");
 }
 

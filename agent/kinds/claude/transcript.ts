@@ -1,6 +1,6 @@
 // Finding one's way in a transcript. Its rows form a tree, and lines of other types lie between them.
 import { type Line, linesBackward, linesForward } from "../../files/json-lines.ts";
-import { asFields, asList, asString, type Fields } from "../../files/values.ts";
+import { asFields, asList, asString, asTime, type Fields } from "../../files/values.ts";
 
 /** Most of a transcript is context and copies of requests, which a line's beginning tells without parsing it. */
 const HEAD_BYTES = 200;
@@ -15,7 +15,7 @@ export interface Row {
 }
 
 export const headOf = (line: Line): string => line.bytes.toString("latin1", 0, HEAD_BYTES);
-export const timeOf = ({ timestamp }: Fields): number | undefined => Date.parse(asString(timestamp) ?? "") || undefined;
+export const timeOf = ({ timestamp }: Fields): number | undefined => asTime(timestamp);
 
 export function blocksIn(content: unknown): Fields[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asList(content).map(asFields);

@@ -1,12 +1,10 @@
 // Reads one Codex thread. What was said comes from `item_completed` events, since the `response_item` lines that
 // repeat it cannot be told from injected context.
-import { type Line, linesBackward, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
-import { asFields, asList, asString, type Fields } from "../../files/values.ts";
-import type { Conversation, RecordedMessage } from "../record.ts";
+import { type Line, lineAt, linesBackward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
+import { asFields, asList, asString, asTime, type Fields } from "../../files/values.ts";
+import { type Content, type Conversation, notice, type RecordedMessage } from "../record.ts";
 import { headOf, type Rollout, type Rollouts } from "./rollouts.ts";
 import { textOf, toolOfCall, toolOfItem } from "./tools.ts";
-
-type Content = Omit<RecordedMessage, "id" | "cursor" | "time">;
 
 const TELLS_MESSAGE = /"(item_completed|function_call|custom_tool_call|turn_aborted|task_complete)"/;
 const LOADED_SKILL = /"text":"<skill>\\n<name>([^<]+)</;
@@ -77,7 +75,7 @@ export class Transcript implements Pick<Conversation, "messages" | "whole"> {
     const [, fileId, offset] = /^([\da-f-]{36}):(\d{1,15})$/.exec(id) ?? [];
     for (const file of fileId ? this.#rollouts.chain(this.#latest) : []) {
       if (file.id !== fileId) continue;
-      const [line] = linesForward(file.path, Number(offset));
+      const line = lineAt(file.path, Number(offset));
       return line && line.end <= file.end && line.parse() ? { file, line } : undefined;
     }
     return undefined;
@@ -86,7 +84,7 @@ export class Transcript implements Pick<Conversation, "messages" | "whole"> {
   #read(file: Rollout, line: Line, isWhole: boolean): RecordedMessage | undefined {
     if (isPartOfCall(line, file)) return undefined;
     const { timestamp, payload } = line.parse(isWhole ? MAX_KEPT_BYTES : undefined) ?? {};
-    const time = Date.parse(asString(timestamp) ?? "") || undefined;
+    const time = asTime(timestamp);
     const event = asFields(payload);
     const content =
       event.type === "function_call" || event.type === "custom_tool_call"
@@ -110,8 +108,8 @@ function isPartOfCall(line: Line, { thread }: Rollout): boolean {
 
 function contentOfEvent(event: Fields, file: Rollout, isWhole: boolean): Content | undefined {
   const error = asString(asFields(event.error).message);
-  if (event.type === "task_complete") return error ? { role: "notice", text: error } : undefined;
-  if (event.type === "turn_aborted") return { role: "notice", text: "Interrupted" };
+  if (event.type === "task_complete") return error ? notice(error) : undefined;
+  if (event.type === "turn_aborted") return notice("Interrupted");
   if (event.type !== "item_completed") return undefined;
 
   const item = asFields(event.item);
@@ -132,7 +130,7 @@ function contentOfEvent(event: Fields, file: Rollout, isWhole: boolean): Content
     case "EnteredReviewMode":
       return { role: "user", text: `/review ${asString(item.user_facing_hint) ?? ""}`.trim(), command: "review" };
     case "ContextCompaction":
-      return { role: "notice", text: "Context compacted" };
+      return notice("Context compacted");
     default:
       return toolOfItem(item, isWhole);
   }

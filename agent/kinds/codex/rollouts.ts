@@ -1,8 +1,8 @@
 // Codex's transcripts, which it calls rollouts: `sessions/YYYY/MM/DD/rollout-<time>-<thread>[_<rewind>].jsonl`.
 // A fork or a rewind starts a file that holds no earlier turn, and names the part of another that does.
 import { join } from "node:path";
-import { readFolder } from "../../files/disk.ts";
-import { type Line, linesForward } from "../../files/json-lines.ts";
+import { namesIn } from "../../files/disk.ts";
+import { type Line, lineAt } from "../../files/json-lines.ts";
 import { asFields, asString, type Fields } from "../../files/values.ts";
 
 const FILE_NAME = /^rollout-.{19}-([\da-f-]{36})(?:_([\da-f-]{36}))?\.jsonl$/;
@@ -27,14 +27,6 @@ export function createdAt(id: string): number {
 
 export const headOf = (line: Line): string => line.bytes.toString("latin1", 0, HEAD_BYTES);
 
-export function namesIn(folder: string): string[] {
-  try {
-    return readFolder(folder).map(({ name }) => name);
-  } catch {
-    return [];
-  }
-}
-
 /** The rollouts of one Codex home, for one request. */
 export class Rollouts {
   readonly #home: string;
@@ -52,8 +44,7 @@ export class Rollouts {
 
   header({ path }: Rollout): Fields {
     if (!this.#headers.has(path)) {
-      const [first] = linesForward(path);
-      this.#headers.set(path, asFields(first?.parse()?.payload));
+      this.#headers.set(path, asFields(lineAt(path, 0)?.parse()?.payload));
     }
     return asFields(this.#headers.get(path));
   }

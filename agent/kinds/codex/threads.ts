@@ -1,14 +1,14 @@
 // The threads that a Codex pane could be showing. Each that is loaded has a lock file, which is held by the pane's own
 // process or, by default, by a daemon that all panes share.
 import { basename, join } from "node:path";
-import { lstat } from "../../files/disk.ts";
+import { lstat, namesIn } from "../../files/disk.ts";
 import { linesBackward } from "../../files/json-lines.ts";
 import { asString } from "../../files/values.ts";
 import { openFiles } from "../../system/processes/open-files.ts";
 import type { Conversation, RecordedMessage, RunningAgent } from "../record.ts";
 import { codexHomeOf } from "./config.ts";
 import { Transcript } from "./messages.ts";
-import { createdAt, namesIn, Rollouts } from "./rollouts.ts";
+import { createdAt, Rollouts } from "./rollouts.ts";
 
 const LOCKS = "thread-writer-locks";
 const LOCK_NAME = /^[\da-f-]{36}\.lock$/;

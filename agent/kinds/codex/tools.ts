@@ -76,7 +76,7 @@ export function toolOfItem(item: Fields, isWhole: boolean): Tool | undefined {
 
 /** A text, or a list of parts. */
 export function textOf(content: unknown, separator = "\n"): string {
-  const partOf = ({ type, text }: Fields): string | [] => asString(text) ?? (/image/i.test(`${type}`) ? "[image]" : []);
+  const partOf = ({ type, text }: Fields): string | [] => asString(text) ?? (/image/i.test(`${type}`) ? "[Image]" : []);
   return asString(content) ?? asList(content).map(asFields).flatMap(partOf).join(separator);
 }
 

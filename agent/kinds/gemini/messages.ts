@@ -1,10 +1,10 @@
 // A transcript read from its end, as the desk shows it. Gemini also takes out of its list whatever the model is no
 // longer sent: cancelled turns, notices, and all that was compressed. Those removals are passed over.
-import { type Line, linesBackward, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
+import { type Line, lineAt, linesBackward, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
 import { asFields, asString, asStrings } from "../../files/values.ts";
 import type { Conversation, RecordedMessage } from "../record.ts";
 import { leavesTurnOpen, type Said, SUMMARY_THANKS, saidIn } from "./rows.ts";
-import { type Change, changeIn, lineAt } from "./transcript.ts";
+import { type Change, changeIn } from "./transcript.ts";
 
 /** The offset of a row's first version, and a place in that row. A cursor adds what is `Dropped`. */
 const POSITION = /^(\d{1,15})\.(\d{1,6})(?:\.(\d{1,3})\.(.*))?$/;

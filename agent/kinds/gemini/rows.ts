@@ -1,11 +1,9 @@
-// What one row of a transcript says to a reader.
-import { stripVTControlCharacters } from "node:util";
-import { asFields, asList, asString, type Fields } from "../../files/values.ts";
-import type { RecordedMessage } from "../record.ts";
+import { asFields, asList, asString, asTime, type Fields } from "../../files/values.ts";
+import { type Content, notice, type RecordedMessage } from "../record.ts";
 import { inputOf, summaryOf, unifiedDiff } from "../tool-call.ts";
 
 /** A tool call's input and output are worked out only when they are asked for. */
-export type Said = Omit<RecordedMessage, "id" | "cursor" | "input" | "output"> & {
+export type Said = Omit<Content, "input" | "output"> & {
   details?(): Pick<RecordedMessage, "input" | "output">;
 };
 
@@ -31,7 +29,7 @@ const COMMANDS_CALL = /^\w+-\d{13}-[\da-f]*$/;
 
 /** Oldest first. */
 export function saidIn(row: Fields): Said[] {
-  const time = Date.parse(asString(row.timestamp) ?? "") || undefined;
+  const time = asTime(row.timestamp);
   return saidBy(row).map((said) => ({ ...said, time }));
 }
 
@@ -51,8 +49,7 @@ function saidBy(row: Fields): Said[] {
     return [...answer, ...calls.filter(({ id }) => !COMMANDS_CALL.test(String(id))).map(toolCall)];
   }
   const isNotice = row.type === "info" || row.type === "warning" || row.type === "error";
-  const text = stripVTControlCharacters(asString(row.content) ?? "").trim();
-  return isNotice && text ? [{ role: "notice", text }] : [];
+  return isNotice ? [notice(asString(row.content) ?? "")].filter(({ text }) => text) : [];
 }
 
 function saidByUser({ content, displayContent }: Fields): Said[] {
@@ -84,7 +81,7 @@ function toolCall(call: Fields): Said {
     name: asString(call.displayName) ?? asString(call.name),
     text: summaryOf(call.args),
     state: stateOf(call, output),
-    details: () => ({ input: diffOf(call) ?? inputOf(call.args), output: output && stripVTControlCharacters(output) }),
+    details: () => ({ input: diffOf(call) ?? inputOf(call.args), output }),
   };
 }
 

@@ -1,10 +1,12 @@
 // Which of a folder's transcripts a process may be writing to. None names a pid, so it is worked out from times:
 // the process's start leads to its first conversation, and what it has logged under that id leads to its present one.
+
 import { join } from "node:path";
-import { exists, lstat, readFolder } from "../../files/disk.ts";
+import { lstat, namesIn } from "../../files/disk.ts";
+import { lineAt } from "../../files/json-lines.ts";
 import { hasFlag, optionValues } from "../../files/launch.ts";
-import { asString } from "../../files/values.ts";
-import { lineAt, wasReopened } from "./transcript.ts";
+import { asTime } from "../../files/values.ts";
+import { wasReopened } from "./transcript.ts";
 import type { Typed } from "./typed-log.ts";
 
 export interface Session {
@@ -50,7 +52,7 @@ export class Sessions {
   /** `typed` is what was typed in the folder since the process started. */
   constructor(folder: string, typed: Typed[]) {
     this.#folder = folder;
-    this.#names = exists(folder) ? readFolder(folder).map(({ name }) => name) : [];
+    this.#names = namesIn(folder);
     this.#typed = typed.map((line) => ({ ...line, typist: shortIdOf(line.typist) }));
   }
 
@@ -179,7 +181,7 @@ function ranked<Candidate extends { session?: Session }>(
 
 /** Undefined for one that a neighbour has deleted, which comes back without its header. */
 function beganAt({ path }: Session): number | undefined {
-  return Date.parse(asString(lineAt(path, 0)?.parse()?.startTime) ?? "") || undefined;
+  return asTime(lineAt(path, 0)?.parse()?.startTime);
 }
 
 const isWithin = (delay: number, limit: number): boolean => delay >= 0 && delay <= limit;

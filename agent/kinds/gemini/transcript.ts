@@ -1,6 +1,6 @@
 // The lines of a transcript, which is a log of changes to a list of messages. Each is told by how it begins, since
 // some are megabytes long.
-import { type Line, linesBackward, linesForward } from "../../files/json-lines.ts";
+import { type Line, lineAt, linesBackward, linesForward } from "../../files/json-lines.ts";
 
 export type Change =
   /** A message, or a newer version of one. */
@@ -31,11 +31,6 @@ export function changeIn({ bytes, start, end }: Line): Change {
   if (target) return { type: "rewind", id: target };
   if (head.startsWith('{"$set":{"sessionId"')) return { type: "reopen" };
   return { type: head.startsWith('{"$patch"') ? "patch" : "other" };
-}
-
-export function lineAt(path: string, start: number): Line | undefined {
-  const [line] = linesForward(path, start);
-  return line;
 }
 
 /** Whether the first thing to happen to it from `time` on was that a Gemini opened it. */

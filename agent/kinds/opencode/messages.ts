@@ -1,8 +1,6 @@
-// A session's rows as messages.
-import { stripVTControlCharacters } from "node:util";
 import { asFields, asString, type Fields } from "../../files/values.ts";
 import type { Database } from "../../system/sqlite.ts";
-import type { Conversation, RecordedMessage } from "../record.ts";
+import { type Content, type Conversation, notice, type RecordedMessage } from "../record.ts";
 import { inputOf, summaryOf, unifiedDiff } from "../tool-call.ts";
 import { messageRows, partRows, positionOf, type Row, type Session, wholePart } from "./database.ts";
 import type { LogEvent } from "./log.ts";
@@ -20,8 +18,6 @@ export interface Context {
   startedAt: number;
   events(): LogEvent[];
 }
-
-type Content = Omit<RecordedMessage, "id" | "cursor">;
 
 /** A message's id and cursor are both `<message>/<part>`. The part is empty for a prompt and for a notice. */
 export function conversationOf(context: Context, session: Session): Conversation {
@@ -138,18 +134,18 @@ function stateOf(part: Row, isLive: boolean): RecordedMessage["state"] {
 }
 
 function noticeOf(row: Row): Content | undefined {
-  const notice = (text: string): Content => ({ role: "notice", text, time: completedAt(row) ?? row.time });
+  const timed = (text: string): Content => ({ ...notice(cut(text)), time: completedAt(row) ?? row.time });
   const { name, data } = asFields(row.data.error);
-  if (name === "MessageAbortedError") return notice("Interrupted");
-  if (name) return notice(plain(asString(asFields(data).message) ?? String(name)));
-  return row.data.summary === true && completedAt(row) ? notice("Conversation compacted") : undefined;
+  if (name === "MessageAbortedError") return timed("Interrupted");
+  if (name) return timed(asString(asFields(data).message) ?? String(name));
+  return row.data.summary === true && completedAt(row) ? timed("Conversation compacted") : undefined;
 }
 
 function detailsOf({ tool, state }: Fields): Pick<RecordedMessage, "input" | "output"> {
   const { input, output, error, metadata } = asFields(state);
   const { diff, output: soFar } = asFields(metadata);
   const result = asString(output ?? error ?? soFar);
-  return { input: cut(asString(diff) ?? changeIn(tool, input) ?? inputOf(input)), output: result && plain(result) };
+  return { input: cut(asString(diff) ?? changeIn(tool, input) ?? inputOf(input)), output: result && cut(result) };
 }
 
 /** For an edit that has not been made, and a write, OpenCode keeps no diff of its own. */
@@ -161,4 +157,3 @@ function changeIn(tool: unknown, input: unknown): string | undefined {
 }
 
 const cut = (text: string): string => (text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}…` : text);
-const plain = (text: string): string => stripVTControlCharacters(cut(text));

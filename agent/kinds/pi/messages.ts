@@ -1,8 +1,6 @@
-// A session file's messages. Its entries form a tree, in which a parent always comes before its children.
-import { stripVTControlCharacters } from "node:util";
-import { type Line, linesBackward, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
-import { asFields, asList, asString, type Fields } from "../../files/values.ts";
-import type { Conversation, RecordedMessage } from "../record.ts";
+import { type Line, lineAt, linesBackward, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
+import { asFields, asList, asString, asTime, type Fields } from "../../files/values.ts";
+import { type Content, type Conversation, notice, type RecordedMessage } from "../record.ts";
 import { inputOf, summaryOf, unifiedDiff } from "../tool-call.ts";
 
 /** The line's offset, the entry's id, and the message's place in the entry. It is both id and cursor. */
@@ -22,8 +20,6 @@ interface Entry {
   line: Line;
   fields: Fields;
 }
-
-type Said = Omit<RecordedMessage, "id" | "cursor" | "time">;
 
 /** What is known of the calls in an entry, from the entries after it. */
 interface Outcomes {
@@ -78,7 +74,7 @@ function locate(
   maxStringBytes?: number,
 ): (Entry & { index: number }) | undefined {
   const [, offset, id, index] = ADDRESS.exec(address) ?? [];
-  const [line] = offset ? linesForward(path, Number(offset)) : [];
+  const line = offset ? lineAt(path, Number(offset)) : undefined;
   const fields = line?.parse(maxStringBytes);
   return line && fields && fields.id === id ? { line, fields, index: Number(index) } : undefined;
 }
@@ -105,8 +101,8 @@ function messagesIn(
   { liveSince }: Transcript,
   isWhole = false,
 ): RecordedMessage[] {
-  const time = Date.parse(asString(fields.timestamp) ?? "") || undefined;
-  return saidIn(fields, { results, isOver: isOver || (time ?? 0) < liveSince }, isWhole)
+  const time = asTime(fields.timestamp);
+  return contentsOf(fields, { results, isOver: isOver || (time ?? 0) < liveSince }, isWhole)
     .filter(({ role, text }) => role === "tool" || text.trim())
     .map((said, index) => {
       const id = `${line.start}:${fields.id}:${index}`;
@@ -114,7 +110,7 @@ function messagesIn(
     });
 }
 
-function saidIn(entry: Fields, outcomes: Outcomes, isWhole: boolean): Said[] {
+function contentsOf(entry: Fields, outcomes: Outcomes, isWhole: boolean): Content[] {
   const message = asFields(entry.message);
   switch (entry.type === "message" ? message.role : entry.type) {
     case "user":
@@ -135,17 +131,17 @@ function saidIn(entry: Fields, outcomes: Outcomes, isWhole: boolean): Said[] {
 }
 
 /** A skill can be told from its wrapping. Nothing marks a template. */
-function prompt(text: string): Said {
+function prompt(text: string): Content {
   const [, skill, args] = SKILL.exec(text) ?? [];
   if (!skill) return { role: "user", text };
   return { role: "user", text: `/skill:${skill} ${args ?? ""}`.trim(), command: `skill:${skill}` };
 }
 
-function reply({ content, stopReason, errorMessage }: Fields, outcomes: Outcomes, isWhole: boolean): Said[] {
+function reply({ content, stopReason, errorMessage }: Fields, outcomes: Outcomes, isWhole: boolean): Content[] {
   const isCutShort = stopReason === "aborted" || stopReason === "error";
   const said = asList(content)
     .map(asFields)
-    .flatMap((block): Said[] => {
+    .flatMap((block): Content[] => {
       if (block.type === "text") return [{ role: "assistant", text: asString(block.text) ?? "" }];
       if (block.type !== "toolCall") return [];
       return [toolCall(block, outcomes.results.get(block.id), outcomes.isOver || isCutShort, isWhole)];
@@ -156,10 +152,10 @@ function reply({ content, stopReason, errorMessage }: Fields, outcomes: Outcomes
   return said;
 }
 
-function toolCall(call: Fields, result: Fields | undefined, isOver: boolean, isWhole: boolean): Said {
+function toolCall(call: Fields, result: Fields | undefined, isOver: boolean, isWhole: boolean): Content {
   const output = result && textIn(result.content);
   const state = result?.isError ? (REFUSED.test(output ?? "") ? "refused" : "failed") : "done";
-  const said: Said = {
+  const said: Content = {
     role: "tool",
     name: asString(call.name),
     text: summaryOf(call.arguments),
@@ -167,7 +163,7 @@ function toolCall(call: Fields, result: Fields | undefined, isOver: boolean, isW
   };
   if (!isWhole) return said;
   const input = asString(asFields(result?.details).patch) ?? diffOf(call) ?? inputOf(call.arguments);
-  return { ...said, input, output: output && stripVTControlCharacters(output) };
+  return { ...said, input, output };
 }
 
 function diffOf({ name, arguments: args }: Fields): string | undefined {
@@ -181,17 +177,15 @@ function diffOf({ name, arguments: args }: Fields): string | undefined {
 }
 
 /** Typed at the desk after `!`. It is written only once it has ended. */
-function shellCommand({ command, output, exitCode }: Fields, isWhole: boolean): Said {
+function shellCommand({ command, output, exitCode }: Fields, isWhole: boolean): Content {
   const text = asString(command) ?? "";
-  const said: Said = { role: "tool", name: "bash", text, state: exitCode === 0 ? "done" : "failed" };
-  return isWhole ? { ...said, input: text, output: stripVTControlCharacters(asString(output) ?? "") } : said;
+  const said: Content = { role: "tool", name: "bash", text, state: exitCode === 0 ? "done" : "failed" };
+  return isWhole ? { ...said, input: text, output: asString(output) ?? "" } : said;
 }
-
-const notice = (text: string): Said => ({ role: "notice", text: stripVTControlCharacters(text) });
 
 export function textIn(content: unknown): string {
   const parts = asList(content)
     .map(asFields)
-    .map(({ type, text }) => (type === "image" ? "[image]" : asString(text)));
+    .map(({ type, text }) => (type === "image" ? "[Image]" : asString(text)));
   return asString(content) ?? parts.filter(Boolean).join("\n");
 }

@@ -1,7 +1,7 @@
 // The session files of a folder, and what can be learned of one without reading its messages.
 import { basename, join } from "node:path";
-import { readFolder, stat } from "../../files/disk.ts";
-import { linesBackward, linesForward } from "../../files/json-lines.ts";
+import { namesIn, stat } from "../../files/disk.ts";
+import { lineAt, linesBackward } from "../../files/json-lines.ts";
 import { homeOf, type Launch, optionValues } from "../../files/launch.ts";
 import { expandPath } from "../../files/paths.ts";
 import { readSettings } from "../../files/read.ts";
@@ -36,11 +36,7 @@ export function sessionFolder(launch: Launch, cwd: string): string {
 
 /** Their names, which begin with the time at which each began, oldest first. */
 export function sessionsIn(folder: string): string[] {
-  try {
-    return readFolder(folder).flatMap(({ name }) => (name.endsWith(".jsonl") ? name : []));
-  } catch {
-    return [];
-  }
+  return namesIn(folder).filter((name) => name.endsWith(".jsonl"));
 }
 
 /** For each process that began its first session just after `time`, the names of all that it has begun. */
@@ -64,8 +60,7 @@ export function writtenAt(path: string): number {
 }
 
 export function headerOf(path: string): Fields | undefined {
-  const [first] = linesForward(path);
-  const header = first?.parse();
+  const header = lineAt(path, 0)?.parse();
   return header?.type === "session" ? header : undefined;
 }
 

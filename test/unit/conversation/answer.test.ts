@@ -23,7 +23,8 @@ function scripted(...states) {
     const [status, ...lines] = state;
     const all = lines.map((line, at) => ({ id: `${at}`, cursor: `${at}`, role: ROLES[line[0]], text: line.slice(2) }));
     const messages = (cursor = all.length) => all.slice(0, Number(cursor) + 1).reverse();
-    return { status, conversation: { id: lines[0], messages, whole: (id) => all[id] } };
+    const whole = (id) => ({ ...all[id], output: "\x1b[31mFailed\x1b[0m" });
+    return { status, conversation: { id: lines[0], messages, whole } };
   });
   return host;
 }
@@ -70,6 +71,12 @@ test("a cursor or an id holds only for its own conversation", async () => {
   await expect(readMessages(pane, { limit: 2, before })).rejects.toEqual(refusal("stale_conversation"));
   await expect(readWholeMessage(pane, messages[0].id)).rejects.toEqual(refusal("stale_conversation"));
   await expect(readWholeMessage(pane, "../../etc")).rejects.toEqual(refusal("bad_request"));
+});
+
+test("a tool's output loses its colours", async () => {
+  const { pane } = scripted(["idle", "$ make"]);
+  const { messages } = await readMessages(pane, { limit: 1 });
+  expect((await readWholeMessage(pane, messages[0].id)).output).toBe("Failed");
 });
 
 test("a repeat that waits gets no answer from another agent in the same pane", async () => {

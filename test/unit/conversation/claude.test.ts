@@ -146,7 +146,7 @@ test("a broken line, an unknown type, an image and a huge output each cost only 
   log.leaf = "lost";
   log.answer("Done");
   appendFileSync(log.path, `{"parentUuid":"${log.leaf}","isSidechain":false,"attachment":{"type":"da`);
-  expect(read()).toEqual(["user: [image]", "done: yes", "assistant: Done"]);
+  expect(read()).toEqual(["user: [Image]", "done: yes", "assistant: Done"]);
   const [, call] = open().conversation.messages();
   expect(open().conversation.whole(call.id).output).toHaveLength(1_400_000);
 });

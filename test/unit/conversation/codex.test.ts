@@ -141,7 +141,7 @@ describe("messages", () => {
     write(prompt("Look", image), line("novelty", {}), item("Novelty"), "not json\n", "null\n");
     write(call("call_a", "cat big"), result("call_a", "x".repeat(3e6)), answer("Seen"), prompt("Cut off"));
     truncateSync(path, statSync(path).size - 20);
-    expect(texts("Odd")).toEqual(["Look\n[image]", "cat big", "Seen"]);
+    expect(texts("Odd")).toEqual(["Look\n[Image]", "cat big", "Seen"]);
     const { conversation } = open("Odd");
     expect(conversation.whole(all("Odd")[1].id).output).toHaveLength(3e6);
 

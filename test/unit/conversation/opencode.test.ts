@@ -142,7 +142,7 @@ describe("messages", () => {
       `{"type":"text","text":"${"cut".repeat(9_000)}`,
       { type: "hologram", text: "New" },
       { type: "reasoning", text: "Private" },
-      tool("bash", { command: "yes" }, { output: `\x1b[1m${"y\n".repeat(2e6)}`, metadata: { exit: 1 } }),
+      tool("bash", { command: "yes" }, { output: "y\n".repeat(2e6), metadata: { exit: 1 } }),
       tool("bash", { command: "rm x" }, { status: "error", error: "The user rejected permission to use this." }),
       text("Seen"),
     ]);

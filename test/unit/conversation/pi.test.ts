@@ -155,14 +155,14 @@ describe("pi's messages", () => {
       text("Looking"),
       ...["a", "b", "c"].map((id) => call(id, "bash", { command: id })),
     ]);
-    session.result("b", "\x1b[31mno\x1b[0m", true).result("a", "x".repeat(2e6));
+    session.result("b", "no", true).result("a", "x".repeat(2e6));
     session.assistant([], { stopReason: "error", errorMessage: "529 Overloaded" });
     session.add("custom_message", { content: "Injected", display: false }).add("from_the_future", {});
     session.add("custom_message", { content: "From an extension", display: true });
     const conversation = opened(session);
     const all = [...conversation.messages()];
     expect(brief(all).slice(0, -2)).toEqual([
-      "user: Look\n[image]",
+      "user: Look\n[Image]",
       "assistant: Looking",
       "done: a",
       "failed: b",
