@@ -42,6 +42,8 @@ export interface AgentRecord {
   doubt?: string;
   /** From its status file, its terminal's title or its transcript. Absent if none of them tells. */
   status?: RecordedStatus;
+  /** While `blocked`: since when, in epoch milliseconds. */
+  blockedAt?: number;
   /** Why typing would not reach the conversation just now, and what to do about it. */
   obstacle?: string;
   cwd?: string;

@@ -32,6 +32,8 @@ export interface KeyBindings {
   /** Pressed one by one. */
   interrupt: TerminalKey[];
   nextMode?: TerminalKey;
+  /** For a vim mode that the screen need not show: the key that leaves normal mode, and is a letter otherwise. */
+  insertKey?: TerminalKey;
   /** Why nothing can be typed under these settings, and what to change. */
   obstacle?: string;
 }
@@ -74,6 +76,10 @@ export interface Tui {
   cutPastesAt?: RegExp;
   /** Enter is taken for a newline if it comes sooner than this after a paste. */
   enterDelayMs?: number;
+  /** It ignores keys for this long after a dialog opens. */
+  dialogDelayMs?: number;
+  /** A record's `obstacle` is a view that Esc leaves. */
+  escLeavesObstacles?: boolean;
   /** Whether a busy agent queues a file's command. All queue prompts. */
   queuesCommands: boolean;
   /** What makes it read the entry's file. Undefined if nothing short of a restart does. */

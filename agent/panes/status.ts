@@ -9,7 +9,7 @@ import { type DiskOptions, diskTask, GLANCE_MS } from "../system/disk-threads.ts
 import { log } from "../system/log.ts";
 import type { Pane } from "./pane.ts";
 
-export interface RecordedState extends Pick<AgentRecord, "status" | "obstacle" | "cwd"> {
+export interface RecordedState extends Pick<AgentRecord, "status" | "blockedAt" | "obstacle" | "cwd"> {
   title?: string;
   version?: string;
 }
@@ -69,8 +69,9 @@ export async function withRecord<Result>(query: RecordQuery, use: (record: Agent
 export const recordedState = diskTask("state", (query: RecordQuery, { withTitle, withVersion }: Extras) =>
   withRecord(
     query,
-    ({ status, obstacle, cwd, conversation, version }): RecordedState => ({
+    ({ status, blockedAt, obstacle, cwd, conversation, version }): RecordedState => ({
       status,
+      blockedAt,
       obstacle,
       cwd,
       title: withTitle ? conversation?.title?.() : undefined,

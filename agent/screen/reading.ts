@@ -15,6 +15,8 @@ export interface Composer {
   state: "composer";
   /** Its visible rows, less margins, placeholders and hints. */
   lines: string[];
+  /** Where nothing tells a hint for a command's arguments from typed ones: the lines, if it is a hint. */
+  linesIfHinted?: string[];
   /** It says that rows above these are out of sight. Few agents do. */
   scrolled?: boolean;
   /** How many rows it says are out of sight below these. */

@@ -35,7 +35,7 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
   /** Undefined unless it is still the one that was asked. */
   function questionIn({ reading }: View): ShownQuestion | undefined {
     const question = reading.state === "dialog" ? reading.question : undefined;
-    return question?.title === asked.title && question.text === asked.text ? question : undefined;
+    return question && isSameQuestion(question, asked) ? question : undefined;
   }
 
   const holds = (test: Test) => (view: View) => {
@@ -117,6 +117,7 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
 
   async function type(): Promise<ScreenReply> {
     await check();
+    await terminal.outwaitDialog();
     const [key, isReady] = await prepare();
     const { revision } = (await terminal.latest()).reply;
     if (!(await terminal.press(key, holds(isReady)))) throw changed();
@@ -124,10 +125,25 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
     if (after.reply.revision === revision) {
       throw new ApiError("pane_not_ready", "The question is still on the screen. The agent may yet take the answer.");
     }
-    return screenReply(terminal.pane, await terminal.settled("working"));
+    const answeredAt = Date.now();
+    await terminal.settled("working");
+    await terminal.outwaitDialog(answeredAt);
+    return screenReply(terminal.pane, await terminal.latest());
   }
 
   return { check, type };
+}
+
+/** A field that grows pushes the start of a tall approval off the screen. */
+function isSameQuestion(now: ShownQuestion, asked: ShownQuestion): boolean {
+  if (now.title === asked.title && now.text === asked.text) return true;
+  const isPushedUp = now.field !== undefined && now.call?.isCut === true && asked.call !== undefined;
+  const rows = `${asked.title}\n${asked.text}`.split("\n").map((row) => row.trim());
+  return (
+    isPushedUp &&
+    rows.join(" ").includes(now.title) &&
+    now.text.split("\n").every((row) => !row || rows.includes(row.trim()))
+  );
 }
 
 const isAt =

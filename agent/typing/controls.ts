@@ -19,11 +19,12 @@ const MAX_KEYS_PER_LOOK = 200;
 
 export function interrupt(terminal: GuardedTerminal): Typing<ScreenReply> {
   const { pane } = terminal;
-  requireKind(pane);
+  const { tui } = requireKind(pane);
 
   /** A further Esc at an idle prompt would open a menu or clear a draft. */
   async function isRunning({ screen, reply }: View): Promise<boolean> {
-    const { status = reply.status } = await glanceAtRecord(pane, screen);
+    const { status = reply.status, obstacle } = await glanceAtRecord(pane, screen);
+    if (obstacle && tui.escLeavesObstacles) return true;
     return reply.status === "blocked" || status === "working" || status === "blocked";
   }
 
@@ -105,6 +106,7 @@ export function draftAction(terminal: GuardedTerminal, { revision, action }: Dra
 /** Resolves to what it held, with the rows that come into sight on the way. It stops if someone is typing there. */
 async function emptyComposer(terminal: GuardedTerminal): Promise<string | undefined> {
   const deadline = Date.now() + ERASE_MS;
+  await terminal.leaveNormalMode();
   await scrollToEnd(terminal, deadline);
   const first = (await terminal.latest()).reading;
   const whole = { lines: composerIn(first)?.lines ?? [], width: composerIn(first)?.width };

@@ -34,10 +34,14 @@ export function keyPress(
   return {
     check: async () => requireSeen(await terminal.look(), key, revision),
     async type() {
+      await terminal.outwaitDialog();
       const before = await press((view) => requireSeen(view, key, revision));
       // It takes a second Esc to clear a draft, sooner than a phone could ask for it.
       if (isIdleDraft(before.reading)) await press(({ reply }) => reply.revision === revision);
-      return screenReply(terminal.pane, await terminal.settled());
+      const pressedAt = Date.now();
+      await terminal.settled();
+      if (!["up", "down"].includes(key)) await terminal.outwaitDialog(pressedAt);
+      return screenReply(terminal.pane, await terminal.latest());
     },
   };
 }

@@ -7,9 +7,10 @@ import type { Launch } from "../files/launch.ts";
 import { findKind } from "../kinds/registry.ts";
 import { type KeyBindings, USUAL_KEYS } from "../kinds/tui.ts";
 import { type Pane, terminalOf } from "../panes/pane.ts";
+import { glanceAtRecord } from "../panes/status.ts";
 import type { TerminalKey } from "../screen/keys.ts";
 import { diskTask } from "../system/disk-threads.ts";
-import { type View, viewOf } from "./view.ts";
+import { composerIn, type View, viewOf } from "./view.ts";
 
 const POLL_MS = 20;
 /** An agent that has drawn nothing new for this long has finished reacting to a key. */
@@ -86,6 +87,34 @@ export class GuardedTerminal {
       if (reply.text !== last.text) last = { text: reply.text, since: Date.now() };
       return reply.status === status || Date.now() - last.since >= QUIET_MS;
     });
+  }
+
+  /**
+   * Waits until the open dialog takes keys. The record tells when the first of several in a row opened. A later one
+   * was `openedAt` a key of ours, and is waited for before the caller hears of it.
+   */
+  async outwaitDialog(openedAt?: number): Promise<void> {
+    const delayMs = findKind(this.pane.kind)?.tui.dialogDelayMs;
+    const view = await this.latest();
+    if (!delayMs || view.reading.state !== "dialog") return;
+    const seenAt = Date.now();
+    const since = openedAt ?? (await glanceAtRecord(this.pane, view.screen)).blockedAt ?? seenAt;
+    const leftMs = Math.min(since, seenAt) + delayMs - Date.now();
+    if (leftMs > 0) await this.watch(leftMs, ({ reading }) => reading.state !== "dialog");
+  }
+
+  /** Backspace only moves the cursor in vim's normal mode. If the agent was not in it, the key's letter is removed. */
+  async leaveNormalMode(): Promise<void> {
+    const { insertKey } = this.keys;
+    const before = await this.latest();
+    const length = ({ reading }: View): number => composerIn(reading)?.lines.join("").replace(/\s/g, "").length ?? 0;
+    if (!insertKey || length(before) === 0 || before.reply.text.includes("-- INSERT --")) return;
+    await this.press(insertKey, ({ reply }) => reply.revision === before.reply.revision);
+    const hasLetter = (now: View): boolean => length(now) > 0 && now.reply.revision !== before.reply.revision;
+    const after = await this.watch(SETTLE_MS, (now) => hasLetter(now) || now.reply.text.includes("-- INSERT --"));
+    if (!hasLetter(after)) return;
+    await this.press("backspace", hasLetter);
+    await this.watch(SETTLE_MS, (now) => !hasLetter(now));
   }
 
   /** False if `guard` said no, and nothing was sent. */

@@ -191,7 +191,10 @@ export class Typist {
   }
 
   #echoIn(reading: Reading, pastes = this.#pastes): Echo | undefined {
-    return reading.state === "composer" ? findEcho(reading, pastes, this.#tui.foldMarker) : undefined;
+    if (reading.state !== "composer") return undefined;
+    const mayBeHinted = pastes.length === 2 && pastes[1] === " ";
+    const lines = (mayBeHinted && reading.linesIfHinted) || reading.lines;
+    return findEcho({ ...reading, lines }, pastes, this.#tui.foldMarker);
   }
 
   #isOurs(reading: Reading, pastes = this.#pastes): boolean {
@@ -217,6 +220,7 @@ export class Typist {
   async #erase(indent = 0): Promise<boolean> {
     const echo = this.#erasableIn((await this.#terminal.look()).reading);
     if (!echo) return false;
+    await this.#terminal.leaveNormalMode();
 
     // Agents differ in how much one backspace removes. Next to a draft, too few are better than too many.
     const presses = echo.before

@@ -11,8 +11,10 @@ const NUMBERED = /^( *(?:[❯↑↓] +)?(\d+)\. +)(?:(\[[ ✔✓]\]) )?(.*)/;
 const UNNUMBERED = /^( +(?:❯ )?)()()((?:Yes|No)\b.*)/;
 const SUBMIT_ROW = /^ +(❯)? +(Next|Submit)$/;
 const INNER_RULE = /^ *[╌─]{9,}$/;
+const MORE_LINES = /^ *[↑↓] \d+ more lines?/;
 const PLAN_FEEDBACK = /\S+ to approve with this/;
-const PLACEHOLDER = /^(Type something( else|\.)?|Tell Claude what to change|and tell Claude what to do (next|differently))$/;
+const PLACEHOLDER =
+  /^(Type something( else|\.)?|Tell Claude what to change|and tell Claude what to do (next|differently))$/;
 
 /** An option as it is drawn. Its rows begin in the label's column. */
 interface Item {
@@ -46,8 +48,9 @@ function listIn(lines: string[]): List | undefined {
   const cursor = lines.findLastIndex((line) => /^ +❯ /.test(line));
   const column = lines[cursor]?.indexOf("❯") ?? -1;
   const pattern = UNNUMBERED.test(lines[cursor] ?? "") ? UNNUMBERED : NUMBERED;
-  const startIn = (line = ""): RegExpExecArray | null => (line.search(/[^ ❯↑↓]/) === column + 2 ? pattern.exec(line) : null);
-  const isInList = (line = ""): boolean => line.search(/[^ ❯↑↓]/) >= column + 2;
+  const startIn = (line = ""): RegExpExecArray | null =>
+    line.search(/[^ ❯↑↓]/) === column + 2 ? pattern.exec(line) : null;
+  const isInList = (line = ""): boolean => line.search(/[^ ❯↑↓]/) >= column + 2 && !MORE_LINES.test(line);
   if (cursor < 0 || !(startIn(lines[cursor]) || SUBMIT_ROW.test(`${lines[cursor]}`))) return undefined;
 
   let [first, end] = [cursor, cursor];
@@ -75,7 +78,8 @@ function listIn(lines: string[]): List | undefined {
 function questionOf(list: List, isCut: boolean): ShownQuestion | undefined {
   const [title = "", ...text] = wordsIn(list.above);
   if (!isCut && /^Ask( {2}| · |$)/.test(title)) return questionnaire(list, text);
-  if (list.items.some(({ rows }) => PLAN_FEEDBACK.test(rows.join(" "))) || title === "Ready to code?") return plan(list);
+  if (list.items.some(({ rows }) => PLAN_FEEDBACK.test(rows.join(" "))) || title === "Ready to code?")
+    return plan(list);
   const isApproval = /(^|\n) Do you want to /.test(list.above.join("\n"));
   if (isApproval && (isCut || list.above.some((line) => INNER_RULE.test(line)))) return approval(list, isCut);
   if (isCut || !title || list.items.some(({ box }) => box)) return undefined;
@@ -103,7 +107,7 @@ function approval({ above, items, below, isNumbered }: List, isCut: boolean): Sh
     if (item.hasCursor && amendment !== undefined && !below.join("").includes("to amend")) field = fieldOf(amendment);
     return { ...option, shortcut: amendment === undefined ? shortcut : undefined, text: { openKey: "tab" } };
   });
-  const isPartial = isCut || /^ *[↑↓] \d+ more lines?/m.test(below.join("\n"));
+  const isPartial = isCut || below.some((line) => MORE_LINES.test(line));
   return { title, text: text.join("\n"), call: { isCut: isPartial }, options, field };
 }
 
@@ -123,7 +127,7 @@ function plan({ above, items }: List): ShownQuestion {
 }
 
 /** Its row of tabs is left out, since it changes as boxes are ticked. */
-function questionnaire({ items, below }: List, words: string[]): ShownQuestion {
+function questionnaire({ items, below }: List, words: string[]): ShownQuestion | undefined {
   const isReview = items[0]?.rows[0] === "Submit answers";
   const hasMore = /more option/.test(below.join(""));
   const last = isReview || hasMore ? undefined : items.findLast(({ id }) => id !== "submit");
@@ -137,10 +141,9 @@ function questionnaire({ items, below }: List, words: string[]): ShownQuestion {
   });
   if (isReview) return { title: "Submit these answers?", text: words.join("\n"), options };
   if (!items[0]?.box) return { title: joined(words), text: "", options, field };
-  // Enter on an option only ticks it, so the row that confirms is counted on even while it is out of sight.
-  const submit = { id: "submit", label: "Submit", hasCursor: false, isSubmit: true };
-  const all = options.some(({ isSubmit }) => isSubmit) ? options : [...options, submit];
-  return { title: joined(words), text: "", options: all, field, tickKey: "space" };
+  // Boxes that are out of sight may be ticked.
+  const isAllShown = items[0].id === "1" && items.at(-1)?.id === "submit" && !hasMore;
+  return isAllShown ? { title: joined(words), text: "", options, field, tickKey: "space" } : undefined;
 }
 
 /** A picker has its descriptions in a second column. */

@@ -50,6 +50,7 @@ function recordOf(agent: RunningAgent, config: string, session: Fields): AgentRe
 
   return {
     status,
+    blockedAt: status === "blocked" ? Number(session.statusUpdatedAt) || undefined : undefined,
     obstacle,
     conversation: {
       id: String(session.sessionId),

@@ -1,9 +1,10 @@
 // Claude Code in screen reader mode, which has no rules and no indents. What has the keyboard is always last.
-import type { Composer, Reading, ShownOption, ShownQuestion } from "../../screen/reading.ts";
+import type { Reading, ShownOption, ShownQuestion } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 import { modeNamed } from "./keys.ts";
 
-const MODE_ROW = /^(?:-- [A-Z ]+ -- +)?((?:manual mode|accept edits|plan mode|auto mode|bypass permissions|don't ask) on.*)/;
+const MODE_ROW =
+  /^(?:-- [A-Z ]+ -- +)?((?:manual mode|accept edits|plan mode|auto mode|bypass permissions|don't ask) on.*)/;
 /** Notices come between the footer and the composer, and hints after a dialog's prompt. */
 const NEAR_ROWS = 6;
 const DIALOG_END = /(Escape|esc) to (cancel|close|go back)|Enter y\/n/;
@@ -24,7 +25,7 @@ export function readFlat(rows: Row[]): Reading | undefined {
   const prompt = rows.findLastIndex(({ text }) => PROMPT.test(text));
   const isLast = prompt === rows.length - 1;
   if (!isLast && !lines.at(-1)?.startsWith(" ") && DIALOG_END.test(lines.slice(-3).join(" "))) return dialogIn(rows);
-  const shell = lines.findLastIndex((line) => line === "! for shell mode");
+  const shell = lines.lastIndexOf("! for shell mode");
   if (shell > prompt && shell >= lines.length - NEAR_ROWS) return { state: "shell", rows: rows.slice(shell) };
   if (prompt < 0) return undefined;
 
@@ -41,7 +42,7 @@ export function readFlat(rows: Row[]): Reading | undefined {
     busy: /to interrupt/.test(footer ?? ""),
     recognized: hasPopup ? name?.slice(1) : undefined,
     mode: modeNamed(footer ?? ""),
-  } satisfies Composer;
+  };
 }
 
 function dialogIn(rows: Row[]): Reading {

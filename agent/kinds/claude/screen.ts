@@ -37,6 +37,7 @@ export function read(rows: Row[]): Reading {
     state: "composer",
     lines,
     scrolled,
+    rowsBelow: Number(/ ↓ (\d+) more /.exec(rule?.text ?? "")?.[1]) || undefined,
     width: (rule?.text.trimEnd().length ?? 0) - 2 * MARGIN,
     busy: isBusy(frame, footer),
     recognized: recognizedIn(frame, lines),
@@ -62,7 +63,9 @@ function recognizedIn({ above, inside, below }: Frame, lines: string[]): string 
   const isListed = popup.some(({ text }) => {
     const [, name = "", alias] = POPUP_ITEM.exec(text) ?? [];
     const [start = "", end] = name.split("…");
-    return `/${alias}` === typed || (end === undefined ? name === typed : typed.startsWith(start) && typed.endsWith(end));
+    return (
+      `/${alias}` === typed || (end === undefined ? name === typed : typed.startsWith(start) && typed.endsWith(end))
+    );
   });
   return isListed || /^\S+/.exec(coloured)?.[0] === typed ? typed.slice(1) : undefined;
 }

@@ -22,6 +22,7 @@ export const tui: Tui = {
   foldMarker: /\[Pastedtext#\d+(\+\d+lines?)?\]/,
   // It takes each line of a paste that is a picture's path out of the text, and attaches the picture.
   cutPastesAt: /(?<=\.(?:pn|jpe?|gi|web|bm))(?=[gfp]["']?\s*(?:$| \/))/im,
+  escLeavesObstacles: true,
   queuesCommands: true,
   reloadFor: ({ source }) => ({ name: source === "plugin" ? "reload-plugins" : "reload-skills", args: "" }),
   // Its watcher takes up to 3 s.

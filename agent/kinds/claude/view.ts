@@ -1,6 +1,7 @@
 // What Claude Code shows but does not write down: whom its composer talks to, and that turns were taken back.
 import { letters } from "../match-screen.ts";
 import type { RecordedMessage, RunningAgent } from "../record.ts";
+import { TOP_EDGE } from "./questions.ts";
 
 const PROMPT_ROW = /^[❯!] /;
 /** How far back a rewind is looked for. */
@@ -13,7 +14,7 @@ const COMPARED_LENGTH = 40;
 function layoutOf(screen: string): { above: string; composer: string; footer: string } {
   const rows = screen.split("\n");
   const top = rows.findLastIndex(
-    (row, index) => row.startsWith("─") && /^[❯!](\u00a0|\s*$)/.test(rows[index + 1] ?? ""),
+    (row, index) => TOP_EDGE.test(row) && /^[❯!](\u00a0|\s*$)/.test(rows[index + 1] ?? ""),
   );
   const bottom = rows.findIndex((row, index) => index > top && row.startsWith("─"));
   if (top < 0 || bottom < 0) return { above: "", composer: "", footer: "" };
