@@ -15,7 +15,6 @@ const HEADING = /^(Permission Required|Questions?): /;
 /** Undefined for any other screen. */
 export function readFlat(rows: Row[]): Reading | undefined {
   const lines = rows.map(({ text }) => text.trimEnd());
-  if (lines.some((line) => /^[─▔╌]{9}/.test(line))) return undefined;
   const modeAbove = (end: number): string | undefined =>
     lines
       .slice(Math.max(end - NEAR_ROWS, 0), end)
@@ -24,7 +23,7 @@ export function readFlat(rows: Row[]): Reading | undefined {
 
   const prompt = rows.findLastIndex(({ text }) => PROMPT.test(text));
   const isLast = prompt === rows.length - 1;
-  if (!isLast && !lines.at(-1)?.startsWith(" ") && DIALOG_END.test(lines.slice(-3).join(" "))) return dialogIn(rows);
+  if (!isLast && /^[^ ─▔]/.test(`${lines.at(-1)}`) && DIALOG_END.test(lines.slice(-3).join(" "))) return dialogIn(rows);
   const shell = lines.lastIndexOf("! for shell mode");
   if (shell > prompt && shell >= lines.length - NEAR_ROWS) return { state: "shell", rows: rows.slice(shell) };
   if (prompt < 0) return undefined;
