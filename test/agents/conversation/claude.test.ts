@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MOCK_REPLY } from "../../support/mock-model-protocols.ts";
+import { client } from "../../support/slashwire.ts";
 import { conversationTests } from "./common.ts";
 import { SOON, useOffice } from "./office.ts";
 
@@ -40,6 +41,31 @@ describe("claude's conversation", () => {
     expect((await first.run("model")).body).toMatchObject({ receipt: "shown", status: "blocked" });
     await first.press("esc");
     await first.until("idle");
+  });
+
+  test("neither title nor messages reach a list-only device, a host with running off, the state or the log", async () => {
+    const { first, computer, relay } = office;
+    const content = new RegExp(`Parser work|A secret|${MOCK_REPLY}`);
+    const asked = { text: "A secret", wait: true };
+    expect((await relay.post(`${first.session}/prompt`, asked, { "idempotency-key": "secret" })).status).toBe(200);
+    const { id } = (await first.page()).messages.at(-1);
+    async function expectNothingFor(device) {
+      const paths = ["/panes", `${first.session}/messages`, `${first.session}/messages/${id}`];
+      const replies = await Promise.all(paths.map((path) => device.get(path)));
+      expect(replies.map(({ status }) => status)).toEqual([200, 403, 403]);
+      expect(JSON.stringify(replies)).not.toMatch(content);
+    }
+    await expectNothingFor(
+      client(relay.url, (await computer.json(["pair", "viewer", "--list-only", "--token"])).token),
+    );
+    await computer.run(["allow-run", "off"]);
+    await expectNothingFor(relay).finally(() => computer.run(["allow-run", "on"]));
+
+    const stored = readdirSync(computer.env.SLASHWIRE_HOME, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
+    expect(stored.join()).toContain('"receipt"');
+    expect([...stored, relay.output.stderr].filter((text) => content.test(text))).toEqual([]);
   });
 
   test("a prompt that a hook blocks is refused in its words, and leaves no draft", async () => {
