@@ -50,6 +50,10 @@ const readPage = diskTask("page", (query: RecordQuery, instance: string, limit: 
       messages.push(toMessage(id, message));
       characters += messages.at(-1)?.text.length ?? 0;
     }
+    // A cursor names a message, so an empty page would pass for the conversation's start.
+    if (cursor !== undefined && messages.length === 0) {
+      throw new ApiError("stale_conversation", "That message is no longer there. Read the newest messages again.");
+    }
     return { conversation: id, title: conversation.title?.(), status, before: older, messages: messages.reverse() };
   }),
 );

@@ -9,6 +9,7 @@ const TELLING_LETTERS = 12;
 /** This much of an answer is no coincidence, however much more has scrolled away. */
 const PASSAGE_LETTERS = 80;
 const SHORTEST_CALL = 4;
+export const ENDING_LETTERS = 40;
 
 /** Tables and side panels put unrelated text on one row. */
 const CELL_BREAK = /[\n│┃|]|\s{3,}/;
@@ -96,4 +97,9 @@ function cellsOfCall(summary: string, screen: string[]): string[] {
 /** Wrapping moves white space, and rendering drops Markdown's marks and adds others. */
 export function letters(text: string): string {
   return text.normalize("NFKD").replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** Its last letters, which are enough to know a message by. */
+export function endingOf(text: string): string {
+  return letters(text.slice(-1_000)).slice(-ENDING_LETTERS);
 }

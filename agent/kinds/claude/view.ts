@@ -1,5 +1,5 @@
 // What Claude Code shows but does not write down: whom its composer talks to, and that turns were taken back.
-import { letters } from "../match-screen.ts";
+import { ENDING_LETTERS, endingOf, letters } from "../match-screen.ts";
 import type { RecordedMessage, RunningAgent } from "../record.ts";
 import { TOP_EDGE } from "./questions.ts";
 
@@ -38,49 +38,60 @@ export function obstacleIn(screen: string): string | undefined {
  * ends with an earlier one. In any doubt the record stands.
  */
 export function* withoutRewound(messages: Generator<RecordedMessage>, screen: string): Generator<RecordedMessage> {
-  const isLastShown = lastTurnTest(screen);
+  const fitOf = lastTurnTest(screen);
   const recent: RecordedMessage[] = [];
   let turnStart = 0;
-  while (isLastShown && recent.length < RECENT_MESSAGES) {
+  let shownFrom: number | undefined;
+  while (fitOf && recent.length < RECENT_MESSAGES) {
     const { value: message, done } = messages.next();
     if (done) {
-      if (isLastShown([])) return;
+      if (fitOf([])) return;
       break;
     }
     if (recent.push(message) === 1 && Date.now() - (message.time ?? 0) < SCREEN_AGE_MS) break;
     if (message.role !== "user") continue;
-    if (isLastShown(recent.slice(turnStart))) {
-      recent.splice(0, turnStart);
+    const fit = fitOf(recent.slice(turnStart));
+    if (fit === "prompt") shownFrom ??= turnStart;
+    if (fit === "whole") {
+      shownFrom = turnStart;
       break;
     }
     turnStart = recent.length;
   }
-  yield* recent;
+  yield* recent.slice(shownFrom);
   yield* messages;
 }
 
+/** `prompt`: only that fits, so an earlier turn with the same prompt may fit better. */
+type Fit = "whole" | "prompt" | false;
+
 /** Tells whether the screen ends with a turn, given newest first, or with none. Undefined if its end is out of sight. */
-function lastTurnTest(screen: string): ((turn: RecordedMessage[]) => boolean) | undefined {
+function lastTurnTest(screen: string): ((turn: RecordedMessage[]) => Fit) | undefined {
   const { above } = layoutOf(screen);
   if (!above || /Jump to bottom|\d+ new messages?/.test(above)) return undefined;
   const rows = above.split("\n");
   const last = rows.findLastIndex((row) => PROMPT_ROW.test(row));
+  // The row that says how long a turn took follows its answer.
+  const end = rows.findLastIndex((row) => row.startsWith("✻ "));
+  const hasEnded = end > last && !rows.slice(end + 1).some((row) => /^\S/.test(row));
+  const shownEnding = hasEnded ? endingOf(letters(rows.slice(0, end).join(""))) : "";
+  const answerEndings = (turn: RecordedMessage[]): string[] =>
+    turn.flatMap(({ role, text }) => (role === "assistant" && endingOf(text)) || []);
 
   if (last >= 0) {
     const [firstRow, onwards] = [squeezed(rows[last]?.slice(2)), squeezed(rows.slice(last).join("").slice(2))];
     return (turn) => {
       const text = squeezed(turn.at(-1)?.text);
-      return text !== "" && text.startsWith(firstRow) && onwards.startsWith(text.slice(0, COMPARED_LENGTH));
+      if (text === "" || !text.startsWith(firstRow) || !onwards.startsWith(text.slice(0, COMPARED_LENGTH)))
+        return false;
+      return !hasEnded || answerEndings(turn).some((ending) => shownEnding.endsWith(ending)) ? "whole" : "prompt";
     };
   }
-  if (/Claude Code v\d/.test(above) && !/^[●⏺✻∷]/m.test(above)) return (turn) => turn.length === 0;
+  if (/Claude Code v\d/.test(above) && !/^[●⏺✻∷]/m.test(above)) return (turn) => turn.length === 0 && "whole";
 
-  // A long answer has pushed its prompt off the screen. The row that says how long it took follows it.
-  const end = rows.findLastIndex((row) => row.startsWith("✻ "));
-  if (end < 0 || rows.slice(end + 1).some((row) => /^\S/.test(row))) return undefined;
-  const ending = letters(rows.slice(0, end).join("")).slice(-COMPARED_LENGTH);
-  if (ending.length < COMPARED_LENGTH) return undefined;
-  return (turn) => turn.some(({ role, text }) => role === "assistant" && letters(text).endsWith(ending));
+  // A long answer has pushed its prompt off the screen.
+  if (shownEnding.length < ENDING_LETTERS) return undefined;
+  return (turn) => answerEndings(turn).includes(shownEnding) && "whole";
 }
 
 const squeezed = (text = ""): string => text.replace(/\s/g, "");

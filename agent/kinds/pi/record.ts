@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from "node:path";
 import { linesBackward } from "../../files/json-lines.ts";
 import { packageVersion } from "../../files/paths.ts";
 import { asFields } from "../../files/values.ts";
-import { letters, shownOnScreen } from "../match-screen.ts";
+import { ENDING_LETTERS, endingOf, letters, shownOnScreen } from "../match-screen.ts";
 import type { AgentRecord, Conversation, RecordedMessage, RecordReader, RunningAgent } from "../record.ts";
 import { messagesOf, textIn } from "./messages.ts";
 import {
@@ -27,7 +27,7 @@ const RECENT_MESSAGES = 50;
 const BRANCH_BYTES = 4 * 2 ** 20;
 /** The likeliest session is worth adding up at a greater size than the rest. */
 const LIKELIEST_BYTES = 32 * 2 ** 20;
-/** Of a message's start or end, enough to know it by. */
+/** Of a prompt's start, enough to know it by. */
 const SAMPLE_LETTERS = 40;
 /** The banner ends with this, or with a list of what pi has loaded. */
 const AFTER_BANNER = /(?:^|\n\n)(?:\[.+\]| Pi can explain .*)(?:\n.+)*\s*$/;
@@ -85,7 +85,7 @@ function find(agent: RunningAgent, view: View): Found {
   // The usual case needs no look at the folder's other files, of which there can be thousands.
   if (!view.switched && !reportedSession && view.tokens !== "") {
     const session = shownOnScreen(pathsOf(own.slice(-MOST_CANDIDATES)).flatMap(load), view.transcript);
-    if (session && !session.isFork && showsEnd(session, view.transcript)) return { session };
+    if (session && !session.isFork && endsScreen(session, view)) return { session };
   }
 
   const reported = isAbsolute(reportedSession) ? [reportedSession] : [];
@@ -181,7 +181,7 @@ function answersEnding(path: string, isShown: (ending: string) => boolean): numb
     size ||= line.end;
     if (size - line.end > BRANCH_BYTES || ends.length === MOST_CANDIDATES) break;
     if (!line.bytes.includes('"role":"assistant"')) continue;
-    const end = endOf(textIn(asFields(line.parse()?.message).content));
+    const end = endingOf(textIn(asFields(line.parse()?.message).content));
     if (end && isShown(end)) ends.push(line.end);
   }
   return ends;
@@ -195,7 +195,7 @@ function isBehind(session: Session, { transcript, isScrolledUp, isBusy }: View):
   const shows = (messages: Session["messages"]): boolean => !!shownOnScreen([{ messages }], transcript);
   if (shows(() => turn)) return false;
   const shown = letters(transcript);
-  const isShown = (ending: string): boolean => ending.length === SAMPLE_LETTERS && shown.includes(ending);
+  const isShown = (ending: string): boolean => ending.length === ENDING_LETTERS && shown.includes(ending);
   return shows(session.messages) || answersEnding(session.path, isShown).length > 0;
 }
 
@@ -210,9 +210,16 @@ function lastTurn(session: Session): RecordedMessage[] {
 
 const isUnanswered = (session: Session): boolean => lastTurn(session)[0]?.role === "user";
 
+/** More after its last answer could be a fork's, which another process made and this one has resumed. */
+function endsScreen(session: Session, { transcript, isBusy }: View): boolean {
+  const [newest] = session.messages();
+  const mayGoOn = isBusy || newest?.role !== "assistant";
+  return showsEnd(session, transcript) && (mayGoOn || letters(transcript).endsWith(endingOf(newest.text)));
+}
+
 function showsEnd(session: Session, text: string): boolean {
   const [newest] = session.messages();
-  const end = endOf(newest?.text ?? "");
+  const end = endingOf(newest?.text ?? "");
   return end !== "" && letters(text).includes(end);
 }
 
@@ -230,8 +237,6 @@ function showsPrompt(session: Session, text: string, orElse = false): boolean {
   });
   return isShown || (orElse && text.includes("[compaction]") && turn.some(({ role }) => role === "notice"));
 }
-
-const endOf = (text: string): string => letters(text.slice(-1_000)).slice(-SAMPLE_LETTERS);
 
 /** pi overwrites its arguments, but a shell leaves the program's path in `_`. */
 function installedVersion({ process, launch }: RunningAgent): string | undefined {

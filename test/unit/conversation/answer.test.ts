@@ -73,6 +73,13 @@ test("a cursor or an id holds only for its own conversation", async () => {
   await expect(readWholeMessage(pane, "../../etc")).rejects.toEqual(refusal("bad_request"));
 });
 
+test("a cursor whose message has gone is stale, and not the conversation's start", async () => {
+  const { pane } = scripted(["idle", "> one", "< two"]);
+  const { before } = await readMessages(pane, { limit: 1 });
+  vi.mocked(claude.record.open).mockReturnValue({ conversation: { id: "> one", messages: () => [] } });
+  await expect(readMessages(pane, { limit: 1, before })).rejects.toEqual(refusal("stale_conversation"));
+});
+
 test("a tool's output loses its colours", async () => {
   const { pane } = scripted(["idle", "$ make"]);
   const { messages } = await readMessages(pane, { limit: 1 });

@@ -135,6 +135,17 @@ test.each([
   expect(read({ screen: screenOf(above) })).toHaveLength(count);
 });
 
+test("a turn that was taken back is told from an earlier one with the same prompt by its answer", () => {
+  const { log, read } = pane();
+  for (const answer of ["Two faults", "See [the list](https://example.com/list)"]) {
+    log.prompt("Review");
+    log.answer(answer);
+  }
+  const ending = (answer) => read({ screen: screenOf(`❯ Review\n● ${answer}\n✻ Baked for 0s`) });
+  expect(ending("Two faults")).toEqual(["user: Review", "assistant: Two faults"]);
+  expect(ending("See the list")).toHaveLength(4);
+});
+
 test("a broken line, an unknown type, an image and a huge output each cost only themselves", () => {
   const { log, read, open } = pane();
   log.prompt([{ type: "image", source: { data: "A".repeat(3_000_000) } }]);

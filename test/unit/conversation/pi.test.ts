@@ -74,6 +74,15 @@ describe("which session is the pane's", () => {
     expect(seen().conversation.id).toBe(id);
   });
 
+  it("is a resumed fork that goes on from the process's own session", () => {
+    const own = begun().turn(...TURN);
+    const more = ["And the lexer?", "It cuts the text into tokens."];
+    const { id } = begun(90, { parentSession: own.path })
+      .turn(...TURN)
+      .turn(...more);
+    expect(open([...TURN, ...more], { tokens: "↑20 ↓10" }).conversation.id).toBe(id);
+  });
+
   it("is where Herdr says, unless the screen shows that to be stale", () => {
     const { id, path } = begun(2, { folder: join(home, "moved") }).turn(...TURN);
     expect(open(TURN, { tokens: ONE_ANSWER, reportedSession: path }).conversation.id).toBe(id);
