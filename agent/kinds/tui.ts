@@ -29,6 +29,8 @@ export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
 export interface KeyBindings {
   submit: TerminalKey;
   newline?: TerminalKey;
+  /** What runs the highlighted item of a popup, if `submit` does not. */
+  pick?: TerminalKey;
   /** Pressed one by one. */
   interrupt: TerminalKey[];
   nextMode?: TerminalKey;

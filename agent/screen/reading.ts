@@ -43,6 +43,8 @@ export interface Dialog {
   /** Without the transcript around it, which may go on moving. */
   rows: Row[];
   question?: ShownQuestion;
+  /** The key that closes it, if not Esc. */
+  leaveKey?: TerminalKey;
 }
 
 /** Its `title` and `text` must stay the same while the cursor moves, boxes are ticked and a field is filled in. */
@@ -72,8 +74,8 @@ export interface ShownOption {
   isTicked?: boolean;
   /** A key that chooses and confirms this option, wherever the cursor is. */
   shortcut?: TerminalKey;
-  /** It takes words, in a field that `openKey` opens or that opens when the cursor reaches it. */
-  text?: { openKey?: TerminalKey; isRequired?: boolean };
+  /** It takes words, in a field that `openKey` opens or that opens when the cursor reaches it. `closeKey` ticks it. */
+  text?: { openKey?: TerminalKey; closeKey?: TerminalKey; isRequired?: boolean };
   /** No answer, but the row on which ticked answers are confirmed. */
   isSubmit?: boolean;
 }

@@ -77,6 +77,8 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
     // Enter straight after a backslash would only break the line.
     if (!(await terminal.paste(text.replace(/\\$/, "\\ "), holds(isOpen)))) throw changed();
     if (!holds(hasText)(await terminal.watch(REACTION_MS, holds(hasText)))) throw changed();
+    const isTicked: Test = ({ field, options }) => !field && options.some((now) => now.id === id && now.isTicked);
+    if (takes?.closeKey) await step(takes.closeKey, hasText, isTicked);
   }
 
   /** Brings the dialog to where one key confirms the answer. Resolves to that key, and what must still hold for it. */
@@ -109,7 +111,7 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
         now.options.every(
           ({ id, isTicked, isSubmit }) => isSubmit || id === written?.id || !!isTicked === wanted.has(id),
         )) &&
-      (last === written && written ? hasText(now) : !now.field || !hasDraft(now.field));
+      (last === written && written && !written.text?.closeKey ? hasText(now) : !now.field || !hasDraft(now.field));
     // If the desk moved the cursor where we wanted it, our own key is still to come.
     if (terminal.hasTyped) await terminal.settled();
     return [confirmKey, isReady];

@@ -45,7 +45,7 @@ export function interrupt(terminal: GuardedTerminal): Typing<ScreenReply> {
         throw new ApiError("pane_not_ready", "The agent's key bindings leave no key that interrupts it.");
       }
       if (status !== "blocked") firstPrompt ??= reading;
-      for (const key of status === "blocked" ? ["esc"] : terminal.keys.interrupt) {
+      for (const key of reading.state === "dialog" ? [reading.leaveKey ?? "esc"] : terminal.keys.interrupt) {
         // Two at once would read as one chord.
         if (await terminal.press(key, ({ reply }) => reply.status === status)) await terminal.watch(100, () => false);
       }

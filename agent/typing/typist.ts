@@ -95,13 +95,14 @@ export class Typist {
     await this.#terminal.look();
     let composer: Composer;
     let time: number;
+    const { submit, pick = submit } = this.#terminal.keys;
     do {
       composer = await this.#expectOurs(RECOGNITION_MS, keepsText);
       if (!keepsText(composer)) throw new ApiError("pane_not_ready", "Enter would have picked from the agent's popup.");
       if (composer.busy && !mayQueue) throw busyRefusal();
       this.#requireTime();
       time = Date.now();
-    } while (!(await this.#terminal.press(this.#terminal.keys.submit, isReady)));
+    } while (!(await this.#terminal.press(composer.popup === undefined ? submit : pick, isReady)));
 
     const leaves = async (limitMs: number): Promise<boolean> =>
       !this.#isUnsent((await this.#terminal.watch(limitMs, (view) => !this.#isUnsent(view.reading))).reading);

@@ -101,7 +101,10 @@ export function viewOf({ kind, instance }: Pane, screen: Screen): View {
 
 /** What a key could answer or destroy. */
 function affectedByKeys(reading: Reading): string[] {
-  if (reading.state === "dialog") return reading.rows.map(fingerprint);
+  if (reading.state === "dialog") {
+    const selected = reading.question?.options.filter(({ hasCursor }) => hasCursor) ?? [];
+    return [...reading.rows.map(fingerprint), ...selected.map(({ id }) => id)];
+  }
   if (reading.state === "shell") return [textOf(reading.rows)];
   return reading.state === "composer" && hasDraft(reading) ? [shownIn(reading), `${reading.busy}`] : [];
 }

@@ -18,7 +18,7 @@ export const opencode: Kind = {
   name: "opencode",
   title: "OpenCode",
   program,
-  variables: [...variables, ...recordVariables],
+  variables: [...variables, ...recordVariables, "OPENCODE_TUI_CONFIG"],
   builtins,
   discover,
   tui,

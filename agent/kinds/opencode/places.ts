@@ -51,10 +51,8 @@ export function findPlaces(launch: Launch, scan: Scan): Places {
   });
   const named = (variable: string): string[] => (env[variable] ? [resolve(cwd, env[variable])] : []);
 
-  const global = resolve(cwd, env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
-  const projectSwitch = /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "")
-    ? "OPENCODE_DISABLE_PROJECT_CONFIG"
-    : undefined;
+  const global = globalFolder(launch);
+  const projectSwitch = isProjectConfigOff(env) ? "OPENCODE_DISABLE_PROJECT_CONFIG" : undefined;
   const projectFiles = walk.toReversed().flatMap((folder) => filesIn(folder, folder));
   const projectFolders = walk.map((folder) => folderAt(join(folder, ".opencode"), folder));
   const sharedSkills = (name: string, ...switches: string[]): Place[] => {
@@ -85,6 +83,14 @@ export function findPlaces(launch: Launch, scan: Scan): Places {
       ...sharedSkills(".agents"),
     ],
   };
+}
+
+export function globalFolder(launch: Launch): string {
+  return resolve(realPath(launch.cwd), launch.env.XDG_CONFIG_HOME || join(homeOf(launch), ".config"), "opencode");
+}
+
+export function isProjectConfigOff(env: Environment): boolean {
+  return /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "");
 }
 
 /** OpenCode asks git, so a `.git` that is empty or leads nowhere does not count. */

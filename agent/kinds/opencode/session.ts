@@ -1,8 +1,12 @@
 // Which session a pane shows. Switching is written down nowhere, so the terminal's title and the screen must tell.
 import { optionValues } from "../../files/launch.ts";
+import { textOf } from "../../screen/frame.ts";
+import { parseRows } from "../../screen/rows.ts";
 import { letters, shownOnScreen } from "../match-screen.ts";
 import type { Conversation, RunningAgent } from "../record.ts";
+import { readComposer } from "./composer.ts";
 import { type Session, sessionById, sessionsTitled } from "./database.ts";
+import { type Block, lowestBlock, withoutSidebar } from "./layout.ts";
 import { type Context, conversationOf, DEFAULT_TITLE } from "./messages.ts";
 import { isRecent, turnStatus } from "./status.ts";
 
@@ -99,19 +103,17 @@ function justPrompted(candidates: Conversation[], transcript: string): Conversat
 
 /** What is below the transcript: the composer's status line, or an approval in its place. */
 function footOf(screen: string): string {
-  const edge = screen.lastIndexOf("╹▀▀");
-  return edge < 0 ? screen : screen.slice(edge);
+  const composer = composerOn(screen);
+  return composer ? textOf(composer.below) : screen;
 }
 
 /** Without the composer, whose draft could be any session's words, and without the sidebar to its right. */
 function transcriptIn(screen: string): string {
-  const rows = screen.split("\n");
-  const edge = rows.findLastIndex((row) => row.includes("╹▀▀"));
-  if (edge < 0) return screen;
-  const top = rows.findLastIndex((row, index) => index < edge && !/^ *┃/.test(row));
-  const width = (rows[edge]?.lastIndexOf("▀") ?? 0) + 1;
-  return rows
-    .slice(0, top + 1)
-    .map((row) => row.slice(0, width))
-    .join("\n");
+  const composer = composerOn(screen);
+  return composer ? textOf(composer.above) : screen;
+}
+
+function composerOn(screen: string): Block | undefined {
+  const block = lowestBlock(withoutSidebar(parseRows(screen)));
+  return block && readComposer(block) ? block : undefined;
 }

@@ -1,11 +1,15 @@
-import { RULE, textOf } from "../../screen/frame.ts";
+import { RULE } from "../../screen/frame.ts";
 import type { Reading } from "../../screen/reading.ts";
-import { isBlank, type Row, rowOf } from "../../screen/rows.ts";
+import type { Row } from "../../screen/rows.ts";
 import type { Entry } from "../entry.ts";
 import { substitutionHazard } from "../substitution.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
+import { readComposer } from "./composer.ts";
+import { isBright, lowestBlock, withoutSidebar } from "./layout.ts";
+import { readPanel } from "./panels.ts";
+import { keysOf, modesOf } from "./settings.ts";
+import { readWindow } from "./windows.ts";
 
-const MARGIN = 2;
 /** These built-ins are templates, like a file's command. The others belong to the interface. */
 const TEMPLATES = ["init", "review"];
 const BUNDLED_SKILL = "customize-opencode";
@@ -13,6 +17,8 @@ const BUNDLED_SKILL = "customize-opencode";
 export const tui: Tui = {
   read,
   rulesFor,
+  keysOf,
+  modesOf,
   hazardIn,
   escapes: { "/": " ", "!": "" },
   // It attaches a picture or a PDF whose path is pasted whole.
@@ -44,89 +50,10 @@ function hazardIn(submission: Submission): string | undefined {
 }
 
 function read(rows: Row[]): Reading {
-  const overlay = overlayIn(rows);
-  if (overlay) return { state: "dialog", rows: overlay };
+  const block = lowestBlock(withoutSidebar(rows));
+  // A window dims the page, so over a bright bar its heading is only words in the transcript.
+  const window = isBright(block?.color) ? undefined : readWindow(rows);
+  if (window) return window;
   if (/^ Diff /.test(rows[0]?.text ?? "") && RULE.test(rows[1]?.text ?? "")) return { state: "dialog", rows };
-  const bottom = rows.findLastIndex(isComposerEdge);
-  const isLowest = bottom >= 0 && !rows.slice(bottom).some(startsWithBar);
-  return isLowest ? readComposer(rows, bottom) : readPanel(rows);
-}
-
-function startsWithBar({ text }: Row): boolean {
-  return /^ {0,2}┃/.test(text);
-}
-
-/** The composer's bar ends in ╹, and half blocks in the colour of its background close it. */
-function isComposerEdge({ text, cells }: Row, index: number, rows: Row[]): boolean {
-  const column = text.search(/(?<=^ *)╹▀▀/);
-  const [bar, inside] = rows[index - 1]?.cells.slice(column) ?? [];
-  return column >= 0 && bar?.char === "┃" && inside?.background?.slice(1) === cells[column + 1]?.color?.slice(1);
-}
-
-function readComposer(rows: Row[], bottom: number): Reading {
-  const edge = rows[bottom] ?? rowOf([]);
-  const [left, right] = [edge.text.indexOf("╹"), edge.text.lastIndexOf("▀")];
-  const hasBar = ({ cells }: Row): boolean =>
-    cells[left]?.char === "┃" && cells[left].color === edge.cells[left]?.color;
-  const top = rows.findLastIndex((row, index) => index < bottom && !hasBar(row));
-  const box = rows.slice(top + 1, bottom).map((row) => insideOf(row, left, right));
-
-  // A blank row parts the text from the names of the agent and the model.
-  const gap = box.findLastIndex(isBlank);
-  const caption = box[gap + 1];
-  if (!caption || gap < 2) return { state: "unrecognized" };
-  if (caption.text.trim() === "Shell") return { state: "shell", rows: box };
-
-  const typed = box.slice(1, gap);
-  return {
-    state: "composer",
-    lines: isPlaceholder(typed[0], caption) ? [] : typed.map(({ text }) => text.slice(MARGIN)),
-    busy: /[⬝■]{3}|\besc +(again to )?interrupt/.test(textOf(rows.slice(bottom + 1))),
-    popup: popupIn(rows.slice(0, top + 1), left, box[0]?.cells[0]?.background),
-  };
-}
-
-/** Wide characters take one cell here, so the page's background is a better border than the column. */
-function insideOf({ cells }: Row, left: number, right: number): Row {
-  const inside = cells.slice(left + 1, right + 1);
-  const page = cells[0]?.background;
-  const end = inside.findIndex(({ background }) => background === page);
-  return rowOf(end > 0 ? inside.slice(0, end) : inside);
-}
-
-function isPlaceholder(row: Row | undefined, caption: Row): boolean {
-  const muted = caption.cells[caption.text.indexOf("·")]?.color;
-  return !!row?.text.startsWith("  Ask anything") && row.cells[2]?.color === muted;
-}
-
-/** The list sits right on the composer, between two bars. Its selected row has a background of its own. */
-function popupIn(above: Row[], left: number, background: string | undefined): string | undefined {
-  const list = above.slice(above.findLastIndex(({ text }) => !/^ *┃ \S.*┃/.test(text)) + 1);
-  const selected = list.find(({ cells }) => cells[left + 1]?.background !== background) ?? list[0];
-  return selected && /┃ \/?(\S+)/.exec(selected.text)?.[1];
-}
-
-/** A window over the page has a bold title and, at the far end of that row, a muted "esc". */
-function overlayIn(rows: Row[]): Row[] | undefined {
-  for (const { text, cells } of rows) {
-    const hint = cells[text.search(/(?<= {2})esc(\/enter)?( {2}|\s*$)/)];
-    const title = cells.find(({ bold, background, char }) => bold && char.trim() && background === hint?.background);
-    if (!hint || hint.bold || !title || title.color === hint.color || hint.background === cells[0]?.background)
-      continue;
-    return rows.map((row) => windowIn(row, hint.background)).filter((row) => !isBlank(row));
-  }
-  return undefined;
-}
-
-function windowIn({ cells }: Row, background: string | undefined): Row {
-  const isInside = cells.map((cell) => cell.background === background);
-  return rowOf(cells.slice(Math.max(isInside.indexOf(true), 0), isInside.lastIndexOf(true) + 1));
-}
-
-/** An approval or a question takes the composer's place. */
-function readPanel(rows: Row[]): Reading {
-  const bottom = rows.findLastIndex(startsWithBar);
-  const panel = rows.slice(rows.findLastIndex((row, index) => index < bottom && !startsWithBar(row)) + 1, bottom + 1);
-  const isOpen = bottom >= rows.length - 2 && /△ |⇆|enter +(confirm|submit|toggle)|esc +dismiss/.test(textOf(panel));
-  return isOpen ? { state: "dialog", rows: panel } : { state: "unrecognized" };
+  return (block && (readComposer(block) ?? readPanel(block))) ?? { state: "unrecognized" };
 }

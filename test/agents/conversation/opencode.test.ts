@@ -67,7 +67,7 @@ describe("opencode", () => {
     await second.until("idle");
   });
 
-  test("a subagent is one tool call, its background work counts, and its view is an obstacle", async () => {
+  test("a subagent is one tool call, its background work counts, and its view takes no prompt", async () => {
     const { first } = office;
     const input = { description: "Count files", prompt: "Only for the subagent", subagent_type: "general" };
     first.model.reply({ tool: "task", input });
@@ -76,7 +76,7 @@ describe("opencode", () => {
 
     first.pane.keys("C-x", "Down");
     await first.waitFor("Parent up");
-    await expect.poll(async () => (await first.prompt("Anyone?")).body.detail, SOON).toContain("showing a subagent");
+    await expect.poll(async () => (await first.prompt("Anyone?")).body.error, SOON).toBe("dialog_open");
     await endsWith(first, "done: Count files", ANSWER);
     first.pane.keys("Up");
     await first.waitFor("Delegate the counting");
