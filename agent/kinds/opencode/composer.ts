@@ -9,7 +9,9 @@ const PLACEHOLDER = /^(Askanything|Runacommand)(…|\.{3})"[^"]*"$/;
 const BUSY = /[⬝■]{3}|\[⋯\]|\besc +(again to )?interrupt/;
 
 export function readComposer(block: Block): Composer | Shell | undefined {
-  const { inside, below, left, color } = block;
+  const { below, left, color } = block;
+  // A wrapped caption may be given more rows than it fills.
+  const inside = block.inside.slice(0, block.inside.findLastIndex((row) => !isBlank(row)) + 1);
   const gap = inside.findLastIndex(isBlank);
   const [caption, ...wrapped] = inside.slice(gap + 1);
   const [edge, footer] = below;

@@ -10,7 +10,16 @@ const UNTITLED = "New session - 2026-12-01T10:00:00.000Z";
 const UNFINISHED = { time: {}, finish: undefined };
 const brief = (messages) => [...messages].reverse().map(({ role, text, state }) => `${state ?? role}: ${text}`);
 const screenOf = (rows, { draft = "", foot = "ctrl+p commands" } = {}) =>
-  [...rows.map((row) => `     ${row}`), "", "  ┃", `  ┃  ${draft}`, "  ┃", "  ┃  Build · Sonnet", `  ╹${"▀".repeat(70)}`, `   ${foot}`].join("\n");
+  [
+    ...rows.map((row) => `     ${row}`),
+    "",
+    "  ┃",
+    `  ┃  ${draft}`,
+    "  ┃",
+    "  ┃  Build · Sonnet",
+    `  ╹${"▀".repeat(70)}`,
+    `   ${foot}`,
+  ].join("\n");
 
 /** This process stands in for OpenCode, and holds its log open. */
 function desk() {

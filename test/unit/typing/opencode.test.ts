@@ -39,6 +39,11 @@ test.each([
   expect([plain.state, plain.question]).toEqual(["dialog", undefined]);
 });
 
+test("blank rows may follow a wrapped caption", () => {
+  const ansi = "  ┃\n  ┃  mine\n  ┃\n  ┃  Docs·Sonnet Ant\n  ┃              hro\n  ┃\n  ┃\n\n   ctrl+p commands";
+  expect(read(ansi)).toMatchObject({ lines: ["mine"], mode: "docs" });
+});
+
 test("an approval whose buttons are out of sight is no question", () => {
   expect(read(ansiOf("transparent/cut-approval"))).toMatchObject({ state: "dialog", question: undefined });
 });
