@@ -78,7 +78,8 @@ async function summarize(pane: Pane, withTitle: boolean): Promise<PaneSummary> {
     agent_name: findKind(kind)?.title,
     version: recorded.version,
     cwd: recorded.cwd ?? launch.cwd,
-    label: recorded.title || label,
+    // tmux can name a window after the terminal's title, which most agents set to their conversation's.
+    label: withTitle ? recorded.title || label : screen?.title ? label.replace(`:${screen.title}`, `:${kind}`) : label,
     status: screen ? statusOf(pane, recorded, readingOf(kind, screen)) : "unknown",
   };
 }

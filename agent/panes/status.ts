@@ -1,4 +1,5 @@
 // A pane's one status: from what its agent has recorded first, and from its screen second.
+import { ApiError } from "../../shared/errors.ts";
 import type { PaneStatus } from "../../shared/listing.ts";
 import type { AgentRecord, RunningAgent } from "../kinds/record.ts";
 import { findKind } from "../kinds/registry.ts";
@@ -54,13 +55,12 @@ export async function withRecord<Result>(query: RecordQuery, use: (record: Agent
   let record: AgentRecord | undefined;
   try {
     record = await findKind(query.kind)?.record?.open(query);
+    return use(record ?? { doubt: `slashwire cannot read the conversations of ${query.kind}.` });
   } catch (error) {
+    if (error instanceof ApiError) throw error;
     // The message could quote the conversation, so the log gets only the type.
     log("record_unreadable", { kind: query.kind, error: error instanceof Error ? error.name : typeof error });
     return use({ doubt: "The agent's record could not be read." });
-  }
-  try {
-    return use(record ?? { doubt: `slashwire cannot read the conversations of ${query.kind}.` });
   } finally {
     record?.close?.();
   }

@@ -77,6 +77,12 @@ export function draftAction(terminal: GuardedTerminal, { revision, action }: Dra
     if (action === "discard") return;
     if (obstacle) throw new ApiError("pane_not_ready", obstacle);
     if (view.reading.state === "shell") throw refusalFor(view.reading, true);
+    if (composerIn(view.reading)?.scrolled) {
+      throw new ApiError(
+        "pane_not_ready",
+        "The draft's beginning is out of sight, and could make it a shell command. Discard it, and send its text.",
+      );
+    }
     if (composerIn(view.reading)?.popup !== undefined) {
       throw new ApiError(
         "pane_not_ready",

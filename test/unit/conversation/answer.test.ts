@@ -95,3 +95,11 @@ test("a repeat that waits gets no answer from another agent in the same pane", a
   await expect(send(true)).rejects.toEqual(refusal("stale_instance", { extras: { may_have_typed: true } }));
   expect(host.submitted).toEqual(["go"]);
 });
+
+test("a record that fails halfway is a doubt, whose log line quotes nothing", async () => {
+  const { pane, logged } = testHost();
+  const messages = () => JSON.parse("private words");
+  vi.spyOn(claude.record, "open").mockReturnValue({ conversation: { id: "one", messages } });
+  expect(await readMessages(pane, { limit: 2 })).toMatchObject({ conversation: null, reason: expect.any(String) });
+  expect(logged).toEqual([expect.not.stringContaining("private")]);
+});

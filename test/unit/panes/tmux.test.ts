@@ -43,8 +43,10 @@ test("labels and titles are spelt as they were given, without tmux's escapes", a
   const name = String.raw`a\b $HOME \$x \\ $`;
   const { id, target } = await agent("claude", { variables: { SHOW: `\x1b]2;${name}\x07` } });
   tmux().run(["rename-session", "-t", target, name, ";", "rename-window", "-t", target, name]);
-  expect(await panes.list()).toMatchObject([{ label: `${name}:${name}` }]);
+  expect(await panes.list({ withTitles: true })).toMatchObject([{ label: `${name}:${name}` }]);
   expect((await panes.find(id, "list")).screen.title).toBe(name);
+  // A window that is named after the title would tell it to a list-only device.
+  expect((await panes.list())[0].label).toBe(`${name}:claude`);
 });
 
 test("a socket folder that others can write to is not used", async () => {

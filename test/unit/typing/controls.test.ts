@@ -126,3 +126,14 @@ test("a styled screen has runs of colour", async () => {
     ],
   ]);
 });
+
+test("a draft whose beginning is out of sight is not sent", async () => {
+  const { onSeen, pane, sent } = openHost();
+  const rule = "─".repeat(40);
+  pane.terminal.read = async () => ({
+    ansi: `─── ↑ 3 more ${rule}\n  rm -r build\n${rule}\n  ? for shortcuts`,
+    title: "",
+  });
+  await expect(onSeen("draft", { action: "send" })).rejects.toThrow("out of sight");
+  expect(sent).toEqual([]);
+});
