@@ -1,6 +1,7 @@
 // Finds the coding agent in the foreground of a terminal.
 
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { realPath } from "../files/disk.ts";
 import type { AgentProcessInfo } from "../kinds/record.ts";
 import { keptVariables } from "../kinds/registry.ts";
@@ -110,7 +111,12 @@ async function behindLaunchers(tree: ProcessTree, outer: Match): Promise<Match> 
   const { pid, group } = outer.status;
   const inner = outer.invocation.script ? await firstMatch(tree, tree.children(pid), group, outer.wrappers) : undefined;
   const launched = inner?.invocation.kind === outer.invocation.kind && inner.details.output === outer.details.output;
-  return launched ? behindLaunchers(tree, inner) : outer;
+  return launched && !isFork(inner, outer) ? behindLaunchers(tree, inner) : outer;
+}
+
+/** A child is a copy of the agent until it becomes the program to run. An agent that relaunches itself sets a variable. */
+function isFork({ details: child }: Match, { details: parent }: Match): boolean {
+  return isDeepStrictEqual(child.argv, parent.argv) && isDeepStrictEqual(child.environment(), parent.environment());
 }
 
 async function isInteractive({ details, invocation }: Match, host: Environment): Promise<boolean> {

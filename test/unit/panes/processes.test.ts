@@ -75,6 +75,19 @@ describe.each(READERS)("with the %s reader", (reader) => {
     expect(await panes.find(pane.id, "run")).toMatchObject({ kind: "codex", process: { pid: pane.agentPid } });
   });
 
+  test("a copy of the agent, which each child is until it runs its program, is not the agent", async () => {
+    const { root, panes, tmux } = desk({ reader });
+    const script = `
+      const fs = require("node:fs");
+      process.stdin.setRawMode(true).resume();
+      if (fs.existsSync("copied")) console.log("started", process.pid);
+      else fs.writeFileSync("copied", ""), require("node:child_process").spawn(process.execPath, [__filename], { stdio: "inherit" });`;
+    writeFiles(root, { "bin/gemini": script });
+    const pane = tmux().open([process.execPath, join(root, "bin/gemini")], { cwd: root });
+    await started(pane);
+    expect((await panes.find(pane.id, "run")).process.pid).toBe(pane.pid);
+  });
+
   test.each(["gemini", "codex"])("a %s that an agent runs as a tool is not the agent", async (name) => {
     const { root, panes, agent } = desk({ reader });
     const CHILD = JSON.stringify(standIn(root, `tools/${name}`));
