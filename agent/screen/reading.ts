@@ -78,6 +78,8 @@ export interface ShownOption {
   text?: { openKey?: TerminalKey; closeKey?: TerminalKey; isRequired?: boolean };
   /** No answer, but the row on which ticked answers are confirmed. */
   isSubmit?: boolean;
+  /** Not offered, though the cursor passes over it. */
+  isSkipped?: boolean;
 }
 
 /** The composer while it takes a shell command. */

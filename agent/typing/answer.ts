@@ -93,8 +93,8 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
     }
 
     const written = text ? chosen.find((option) => option.text) : undefined;
-    for (const { id, isTicked = false, isSubmit } of tickKey ? options : []) {
-      if (!tickKey || isSubmit || isTicked === wanted.has(id) || id === written?.id) continue;
+    for (const { id, isTicked = false, isSubmit, isSkipped } of tickKey ? options : []) {
+      if (!tickKey || isSubmit || isSkipped || isTicked === wanted.has(id) || id === written?.id) continue;
       await moveTo(id);
       await step(tickKey, isAt(id), (now) =>
         now.options.some((option) => option.id === id && !option.isTicked === isTicked),
@@ -109,7 +109,8 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
         now.options.some((option) => option.hasCursor && (last.text ? option.id === last.id : isSame(option, last)))) &&
       (!tickKey ||
         now.options.every(
-          ({ id, isTicked, isSubmit }) => isSubmit || id === written?.id || !!isTicked === wanted.has(id),
+          ({ id, isTicked, isSubmit, isSkipped }) =>
+            isSubmit || isSkipped || id === written?.id || !!isTicked === wanted.has(id),
         )) &&
       (last === written && written && !written.text?.closeKey ? hasText(now) : !now.field || !hasDraft(now.field));
     // If the desk moved the cursor where we wanted it, our own key is still to come.
@@ -160,7 +161,7 @@ function changed(): ApiError {
 }
 
 function requireFitting({ options, tickKey }: ShownQuestion, wanted: Set<string>, text: string): void {
-  const chosen = options.filter(({ id, isSubmit }) => wanted.has(id) && !isSubmit);
+  const chosen = options.filter(({ id, isSubmit, isSkipped }) => wanted.has(id) && !isSubmit && !isSkipped);
   const refuse = (detail: string): never => {
     throw new ApiError("bad_request", detail);
   };

@@ -44,7 +44,7 @@ async function toQuestion(pane: Pane, screen: Screen, shown: ShownQuestion): Pro
     incomplete: (call?.isCut && whole === undefined) || undefined,
     multiple: tickKey !== undefined,
     options: shown.options
-      .filter(({ isSubmit }) => !isSubmit)
+      .filter(({ isSubmit, isSkipped }) => !isSubmit && !isSkipped)
       .map(({ id, label, description, hasCursor, isTicked = false, text }) => ({
         id,
         label,

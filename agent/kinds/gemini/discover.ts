@@ -1,7 +1,7 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { alphabetically } from "../../files/alphabet.ts";
 import { exists, realPath } from "../../files/disk.ts";
-import { homeOf, type Launch } from "../../files/launch.ts";
+import type { Launch } from "../../files/launch.ts";
 import { findRoot, foldersUpTo } from "../../files/paths.ts";
 import type { Scan } from "../../files/scan.ts";
 import type { Entry } from "../entry.ts";
@@ -9,7 +9,7 @@ import { Startup } from "../startup.ts";
 import { type Claim, renameCollisions, reservedNames } from "./collisions.ts";
 import { commandsIn } from "./commands.ts";
 import { activeExtensions } from "./extensions.ts";
-import { readWorkspace } from "./settings.ts";
+import { geminiHomeOf, readWorkspace } from "./settings.ts";
 import { extensionSkills, skillsIn, withoutReplacedSkills } from "./skills.ts";
 
 export const variables: readonly string[] = [
@@ -27,7 +27,7 @@ const SKILL_FOLDERS = [".gemini/skills", ".agents/skills"];
 
 export function discover(launch: Launch, scan: Scan): Entry[] {
   const startup = new Startup(launch, scan);
-  const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
+  const home = geminiHomeOf(launch);
   // There is no parent walk, and at home the project's files are the user's.
   const project = realPath(launch.cwd) === realPath(home) ? undefined : launch.cwd;
   const { settings, whyUntrusted } = readWorkspace(startup, home, project);

@@ -1,9 +1,9 @@
 // Gemini's own record: which transcript is the pane's, its status and its version.
 
-import { basename, join, resolve } from "node:path";
-import { homeOf, type Launch } from "../../files/launch.ts";
+import { basename, dirname, join } from "node:path";
+import type { Launch } from "../../files/launch.ts";
 import { packageVersion } from "../../files/paths.ts";
-import { readSettings } from "../../files/read.ts";
+import { readSettings, readText } from "../../files/read.ts";
 import { Scan } from "../../files/scan.ts";
 import { asFields, asString, type Fields } from "../../files/values.ts";
 import { parseJson } from "../../system/parsers.ts";
@@ -11,6 +11,8 @@ import { shownOnScreen } from "../match-screen.ts";
 import type { AgentRecord, Conversation, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
 import { conversationIn, isMidTurn } from "./messages.ts";
 import { type Guess, type Session, Sessions, shortIdOf } from "./sessions.ts";
+import { geminiHomeOf } from "./settings.ts";
+import { lineAt } from "./transcript.ts";
 import { typedSince } from "./typed-log.ts";
 
 type Found = { session?: Session; doubt?: string };
@@ -18,7 +20,7 @@ type Found = { session?: Session; doubt?: string };
 const TITLE_STATUS: Record<string, RecordedStatus> = { "◇": "idle", "✦": "working", "⏲": "working", "✋": "blocked" };
 const BANNER = /Gemini CLI v\d|^Tips for getting started/m;
 /** A prompt, an answer or a tool call. Opening the list of sessions is none. */
-const MESSAGE = /^( ?[>!] (?!\/(resume|chat)\s*$)|✦ |│ [✓?x-] )/m;
+const MESSAGE = /^( ?[>!] (?!\/(resume|chat)\s*$)|✦ |User: |│ [✓?x-] )/m;
 const ANSWER = /^✦ /m;
 const ROW_OF_TEXT = /^.*\p{L}/gmu;
 /** With its banner switched off or out of sight, a new pane has no more than these few rows of hints and warnings. */
@@ -27,21 +29,50 @@ const COMPOSER = /^[▄─]+\n [>!*] /gm;
 /** How rows begin that never stand below the composer. */
 const NO_FOOTER = /^[✦╭│]|^ Chat Sessions \(/m;
 const NOT_FOUND = "Gemini shows a conversation, but has no transcript of it for this folder.";
+/** How long a start may take on a loaded machine. */
+const START_MS = 30_000;
+const STARTING = "Gemini is still starting, and would take a command for a prompt. Try again.";
 const UNSURE = "Gemini names no process in its records, and the screen does not show which conversation is this one's.";
 
 export const record: RecordReader = {
   async open(agent): Promise<AgentRecord> {
     const { session, doubt } = await findSession(agent);
+    if (!session && !doubt && isStarting(agent)) return { status: "working", obstacle: STARTING };
     // Without dynamic titles, the transcript can tell only that a turn is open.
     const isWorking = (): boolean => !!session && isMidTurn(session.path, agent.launch.startedAt ?? Date.now());
     return {
-      conversation: session && conversationOf(session),
+      conversation: session && withPlans(session),
       doubt: doubt ?? (!session && ANSWER.test(agent.screen) ? NOT_FOUND : undefined),
       status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
       version: () => packageVersion(agent.process?.script, /^@google\/gemini-cli$/),
     };
   },
 };
+
+/** Its composer shows before it is ready. Its banner and its transcript's file come only then. */
+function isStarting({ launch, screen }: RunningAgent): boolean {
+  const { startedAt = 0 } = launch;
+  if (Date.now() - startedAt > START_MS || BANNER.test(screen) || MESSAGE.test(withoutComposer(screen))) return false;
+  const folder = folderOf(launch);
+  return (
+    !folder ||
+    new Sessions(join(folder, "chats"), []).guessesFor(launch.args, startedAt).every(({ session }) => !session)
+  );
+}
+
+/** The call that asks to approve a plan only names its file, which is in a folder named after the session. */
+function withPlans(session: Session): Conversation {
+  const conversation = conversationOf(session);
+  function whole(id: string): ReturnType<Conversation["whole"]> {
+    const message = conversation.whole(id);
+    const name = message?.state === "running" && /plan_filename\W+([^"\n]+)/.exec(message.input ?? "")?.[1];
+    if (!message || !name) return message;
+    const sessionId = asString(lineAt(session.path, 0)?.parse()?.sessionId) ?? "";
+    const path = join(dirname(session.path), "..", basename(sessionId), "plans", basename(name));
+    return { ...message, input: readText(new Scan(), path) ?? message.input };
+  }
+  return { ...conversation, whole };
+}
 
 async function findSession(agent: RunningAgent): Promise<Found> {
   const { args, startedAt } = agent.launch;
@@ -103,7 +134,7 @@ function hasBegun(session: Session | undefined): boolean {
 const conversationOf = ({ path }: Session): Conversation => conversationIn(path, basename(path));
 
 function folderOf(launch: Launch): string | undefined {
-  const home = resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
+  const home = geminiHomeOf(launch);
   const root = join(home, launch.env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini");
   const name = asString(asFields(readJson(join(root, "projects.json")).projects)[launch.cwd]);
   return name && join(root, "tmp", basename(name));

@@ -1,7 +1,7 @@
 // Gemini's layers of settings, of which the project's counts only if the others let it be trusted.
 import { dirname, join, resolve } from "node:path";
 import { realPath, stat } from "../../files/disk.ts";
-import { hasFlag } from "../../files/launch.ts";
+import { hasFlag, homeOf, type Launch } from "../../files/launch.ts";
 import { foldersUpTo, isWithin } from "../../files/paths.ts";
 import { readText } from "../../files/read.ts";
 import { asFields, asString, asStrings, type Fields, isFields, scalarText } from "../../files/values.ts";
@@ -73,6 +73,11 @@ function withVariables(text: string, env: Environment): string {
     const value = asString(env[bare ?? braced ?? ""]);
     return byDefault === undefined ? (value ?? written) : value || byDefault;
   });
+}
+
+/** The folder that holds the user's `.gemini`. */
+export function geminiHomeOf(launch: Launch): string {
+  return resolve(launch.cwd, launch.env.GEMINI_CLI_HOME || homeOf(launch));
 }
 
 export interface Workspace {
