@@ -9,6 +9,7 @@ const OVERHEAD = 6;
 const FIRST_ROW = /^ ([>*!]|\(r:\))( |$)/;
 /** For a screen reader there is no margin, and the mark is spelt out. */
 const SPOKEN_FIRST_ROW = /^(> |Plan mode|YOLO mode|Accepting edits|Shell mode|\(r:\) )( |$)/;
+const SPOKEN_ELSEWHERE = /^((User|Model): {2}|\(checked\) +\d|[✦╭│╰▄▀─])/;
 const EDGE = /^(▄▄|▀▀|──)/;
 const PLACEHOLDER = /^ {2}(Type your (message|shell command)|Press '(i|Esc)' for)/;
 /** How rows begin that never stand below the composer. */
@@ -106,8 +107,11 @@ function spokenLayout(rows: Row[]): Layout | undefined {
   const [start = "", mark = ""] = SPOKEN_FIRST_ROW.exec(rows[first]?.text ?? "") ?? [];
   const isMode = ({ text }: Row): boolean =>
     /^\S/.test(text) && (text.startsWith("shell mode") || MODES.some(([, pattern]) => pattern.test(text)));
-  const statusAt = rows.findLastIndex((row, at) => at < first && at >= first - 3 && isMode(row));
-  if (statusAt < 0) return undefined;
+  if (first < 0 || rows.slice(first).some(({ text }) => SPOKEN_ELSEWHERE.test(text))) return undefined;
+  // With the details hidden there is no mode.
+  const modeAt = rows.findLastIndex((row, at) => at < first && at >= first - 3 && isMode(row));
+  if (modeAt < 0 && rows[first]?.text.trim() === ">" && !rows.slice(first).some(hasCursor)) return undefined;
+  const statusAt = modeAt < 0 ? first : modeAt;
 
   const all = rows.slice(first).map(({ cells }, at) => rowOf(cells.slice(at === 0 ? start.length : 0)));
   const [typed = "", next = ""] = all.map(({ text }) => text.trim());
@@ -125,7 +129,7 @@ function spokenLayout(rows: Row[]): Layout | undefined {
 /** The cursor goes with the terminal's focus, and under NO_COLOR. If it shows, it is at a placeholder's start. */
 function showsPlaceholder(inside: Row[]): boolean {
   const [first] = inside;
-  return !!first && PLACEHOLDER.test(first.text) && (!!first.cells[0]?.inverse || !inside.some(hasCursor));
+  return !!first && inside.length <= 2 && PLACEHOLDER.test(first.text) && (!!first.cells[0]?.inverse || !inside.some(hasCursor));
 }
 
 export function hasCursor({ cells }: Row): boolean {

@@ -45,6 +45,11 @@ test("for a screen reader, a command cannot pass for the composer", () => {
   expect(read(plain("spoken-command").replaceAll("echo two", imitation)).state).toBe("dialog");
 });
 
+test("for a screen reader, the composer is read with the details hidden, but not in an answer", () => {
+  expect(read(plain("spoken-idle").replace(/^Shift.*\n/m, ""))).toMatchObject({ lines: [] });
+  expect(read(`${plain("spoken-idle")}\nUser:  /settings`)).toEqual({ state: "unrecognized" });
+});
+
 test("a command's own numbered lines are no options", () => {
   const { question } = read(plain("no-colour-command").replace("echo two   ", "● 1. Cancel"));
   expect(question.options.map(({ label }) => label)[0]).toBe("Allow once");
