@@ -13,6 +13,8 @@ import type { View } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to write its record. */
 const RECORD_MS = 4_000;
+/** A record may be in doubt only because the screen does not show the message yet. */
+const DOUBT_MS = 1_000;
 const POLL_MS = 15;
 /** Enough for the few messages that can follow ours so soon. */
 const RECENT_MESSAGES = 20;
@@ -62,7 +64,8 @@ export async function awaitReceipt(
     if (now?.queued && now.queued !== composer.queued) return taken("queued");
 
     const isShown = isInterface || isInDoubt || view.reply.text !== textBefore;
-    const expectsNoRecord = !leavesRecord || isInDoubt || (isInterface && view.reading.state === "dialog");
+    const expectsNoRecord =
+      !leavesRecord || (isInDoubt && Date.now() - time > DOUBT_MS) || (isInterface && view.reading.state === "dialog");
     if (!own && isShown && (isLate || (expectsNoRecord && hasSettled))) return taken("shown");
     if (isLate) throw new ApiError("pane_not_ready", "The text left the prompt, but the agent shows no sign of it.");
 

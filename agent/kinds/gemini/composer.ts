@@ -129,7 +129,12 @@ function spokenLayout(rows: Row[]): Layout | undefined {
 /** The cursor goes with the terminal's focus, and under NO_COLOR. If it shows, it is at a placeholder's start. */
 function showsPlaceholder(inside: Row[]): boolean {
   const [first] = inside;
-  return !!first && inside.length <= 2 && PLACEHOLDER.test(first.text) && (!!first.cells[0]?.inverse || !inside.some(hasCursor));
+  return (
+    !!first &&
+    inside.length <= 2 &&
+    PLACEHOLDER.test(first.text) &&
+    (!!first.cells[0]?.inverse || !inside.some(hasCursor))
+  );
 }
 
 export function hasCursor({ cells }: Row): boolean {

@@ -1,6 +1,7 @@
 // Gemini's own record: which transcript is the pane's, its status and its version.
 
 import { basename, dirname, join } from "node:path";
+import { lineAt } from "../../files/json-lines.ts";
 import type { Launch } from "../../files/launch.ts";
 import { packageVersion } from "../../files/paths.ts";
 import { readSettings, readText } from "../../files/read.ts";
@@ -12,7 +13,6 @@ import type { AgentRecord, Conversation, RecordedStatus, RecordReader, RunningAg
 import { conversationIn, isMidTurn } from "./messages.ts";
 import { type Guess, type Session, Sessions, shortIdOf } from "./sessions.ts";
 import { geminiHomeOf } from "./settings.ts";
-import { lineAt } from "./transcript.ts";
 import { typedSince } from "./typed-log.ts";
 
 type Found = { session?: Session; doubt?: string };

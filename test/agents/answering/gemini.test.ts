@@ -85,7 +85,8 @@ test("the model's picker is a question, and an interrupt closes it", async () =>
 test.each(["usual", "vim"])(
   "with the %s editor, a turn is stopped and drafts are discarded or sent",
   async (editor) => {
-    if (editor === "vim") office.first = await office.open({ settings: { general: { vimMode: true } } });
+    if (editor === "vim")
+      office.first = await office.open({ settings: { general: { vimMode: true } }, isUnawaited: true });
     const { first } = office;
     first.model.reply({ text: "Never", pace: () => new Promise(() => {}) });
     await first.prompt("Take your time");
