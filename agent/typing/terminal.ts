@@ -18,6 +18,8 @@ const QUIET_MS = 120;
 const SETTLE_MS = 600;
 /** How much older than it has to be a look may get before a key. The quickest look so far shows how old it has to be. */
 export const FRESH_MS = 40;
+/** An agent records that it asks before it has drawn the question, by up to this long on a loaded machine. */
+const DRAWING_MS = 3_000;
 const FRESH_LOOK_PATIENCE_MS = 5_000;
 
 /** Whether input may be sent to this screen. It may throw a refusal instead of saying no. */
@@ -90,16 +92,16 @@ export class GuardedTerminal {
   }
 
   /**
-   * Waits until the open dialog takes keys. The record tells when the first of several in a row opened. A later one
-   * was `openedAt` a key of ours, and is waited for before the caller hears of it.
+   * Waits until the open dialog takes keys. The record tells if it has long been open, but only of the first of several
+   * in a row. A later one was `openedAt` a key of ours, and is waited for before the caller hears of it.
    */
   async outwaitDialog(openedAt?: number): Promise<void> {
     const delayMs = findKind(this.pane.kind)?.tui.dialogDelayMs;
     const view = await this.latest();
     if (!delayMs || view.reading.state !== "dialog") return;
     const seenAt = Date.now();
-    const since = openedAt ?? (await glanceAtRecord(this.pane, view.screen)).blockedAt ?? seenAt;
-    const leftMs = Math.min(since, seenAt) + delayMs - Date.now();
+    const { blockedAt = seenAt } = openedAt ? {} : await glanceAtRecord(this.pane, view.screen);
+    const leftMs = seenAt - blockedAt > DRAWING_MS ? 0 : (openedAt ?? seenAt) + delayMs - Date.now();
     if (leftMs > 0) await this.watch(leftMs, ({ reading }) => reading.state !== "dialog");
   }
 

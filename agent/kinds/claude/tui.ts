@@ -10,7 +10,7 @@ export const tui: Tui = {
   keysOf,
   modesOf,
   // It is about 200 ms.
-  dialogDelayMs: 300,
+  dialogDelayMs: 250,
   // A menu is recorded when it closes, if at all, and a compaction when it is over.
   rulesFor: ({ name, interactive }) => ({ confirmsName: true, isRecorded: !interactive && name !== "compact" }),
   hazardIn: (submission) =>
