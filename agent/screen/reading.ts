@@ -17,6 +17,8 @@ export interface Composer {
   lines: string[];
   /** Where nothing tells a hint for a command's arguments from typed ones: the lines, if it is a hint. */
   linesIfHinted?: string[];
+  /** It seems to show a suggestion, but that could also be a draft with the cursor at its start. */
+  mayHideDraft?: boolean;
   /** It says that rows above these are out of sight. Few agents do. */
   scrolled?: boolean;
   /** How many rows it says are out of sight below these. */

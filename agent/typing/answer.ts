@@ -83,7 +83,7 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
 
   /** Brings the dialog to where one key confirms the answer. Resolves to that key, and what must still hold for it. */
   async function prepare(): Promise<[TerminalKey, Test]> {
-    const { options, tickKey, confirmKey = "enter" } = asked;
+    const { options, tickKey } = asked;
     const chosen = options.filter(({ id }) => wanted.has(id));
     const [first] = chosen;
     if (first?.shortcut && !tickKey && !text && !asked.field) {
@@ -115,7 +115,7 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
       (last === written && written && !written.text?.closeKey ? hasText(now) : !now.field || !hasDraft(now.field));
     // If the desk moved the cursor where we wanted it, our own key is still to come.
     if (terminal.hasTyped) await terminal.settled();
-    return [confirmKey, isReady];
+    return [(await current()).confirmKey ?? "enter", isReady];
   }
 
   async function type(): Promise<ScreenReply> {

@@ -11,7 +11,7 @@ import { recordedState, recordOf } from "../panes/status.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
 import { awaitReceipt, isRefusedSince, type Taken } from "./receipt.ts";
 import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
-import type { GuardedTerminal, Typing } from "./terminal.ts";
+import type { Guard, GuardedTerminal, Typing } from "./terminal.ts";
 import { Typist } from "./typist.ts";
 import { screenReply } from "./view.ts";
 
@@ -19,6 +19,7 @@ import { screenReply } from "./view.ts";
 const TYPING_MS = 18_000;
 /** A screen may be caught in the middle of a redraw. */
 const REDRAW_MS = 1_000;
+const REVEAL_MS = 400;
 const POLL_MS = 20;
 const RELOAD_MS = 15_000;
 /** Nothing shows that a signal has arrived, and a name that the new file takes over is in the popup already. */
@@ -59,7 +60,8 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
 
   async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
     // The hub has been asked since, and the screen may have changed meanwhile.
-    const before = await requireReady();
+    let before = await requireReady();
+    if (await revealDraft(terminal)) before = await requireReady();
     if (message.type === "prompt") {
       await typist.writePrompt(message.text);
     } else {
@@ -85,6 +87,14 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
     },
     type: () => type().catch(async (error) => Promise.reject(await typist.withdraw(error))),
   };
+}
+
+/** End moves the cursor in a draft, and not in a suggestion. False if there was no doubt. */
+async function revealDraft(terminal: GuardedTerminal): Promise<boolean> {
+  const isInDoubt: Guard = ({ reading }) => reading.state === "composer" && reading.mayHideDraft === true;
+  if (!isInDoubt(await terminal.latest()) || !(await terminal.press("end", isInDoubt))) return false;
+  await terminal.watch(REVEAL_MS, (view) => !isInDoubt(view));
+  return true;
 }
 
 function isTakenWhileBusy({ tui, builtins }: Kind, message: Submission): boolean {

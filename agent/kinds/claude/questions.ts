@@ -1,5 +1,6 @@
 // Claude Code's dialogs: approvals, plans, questionnaires and pickers. All are some text over a list with a cursor.
 import { RULE, textOf } from "../../screen/frame.ts";
+import { keyNamed } from "../../screen/keys.ts";
 import type { Reading, ShownOption, ShownQuestion } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 
@@ -10,6 +11,9 @@ const NUMBERED = /^( *(?:[❯↑↓] +)?(\d+)\. +)(?:(\[[ ✔✓]\]) )?(.*)/;
 /** Only these are told from the rest of a wrapped label. */
 const UNNUMBERED = /^( +(?:❯ )?)()()((?:Yes|No)\b.*)/;
 const SUBMIT_ROW = /^ +(❯)? +(Next|Submit)$/;
+/** It names the key that the user has bound. */
+const CONFIRM_HINT = /(\S+) to (?:select|confirm|save|submit)\b/;
+const RIGHT_MARGIN = 2;
 const INNER_RULE = /^ *[╌─]{9,}$/;
 const MORE_LINES = /^ *[↑↓] \d+ more lines?/;
 const PLAN_FEEDBACK = /\S+ to approve with this/;
@@ -22,6 +26,8 @@ interface Item {
   hasCursor: boolean;
   box?: string;
   rows: string[];
+  /** The column in which they begin. */
+  indent: number;
 }
 
 interface List {
@@ -40,7 +46,9 @@ export function readDialog(screen: Row[]): Reading {
   if (overlay < 0 && !DIALOG_HINT.test(textOf(top < 0 ? dialog.slice(-3) : dialog))) return { state: "unrecognized" };
 
   const list = listIn(textOf(rows.slice(top + 1)).split("\n"));
-  return { state: "dialog", rows: dialog, question: list && questionOf(list, top < 0) };
+  const question = list && questionOf(list, top < 0, rows[top]?.text.trimEnd().length ?? 0);
+  const confirmKey = keyNamed(CONFIRM_HINT.exec(list?.below.join(" ") ?? "")?.[1] ?? "");
+  return { state: "dialog", rows: dialog, question: question && { ...question, confirmKey } };
 }
 
 /** The list around the lowest cursor. What is being asked about comes before it, so cannot pass for it. */
@@ -63,8 +71,8 @@ function listIn(lines: string[]): List | undefined {
     const submit = items.at(-1)?.box && line.search(/\w/) < indent ? SUBMIT_ROW.exec(line) : null;
     if (start) {
       indent = line.length - label.length;
-      items.push({ id: number || `${items.length + 1}`, hasCursor: start.includes("❯"), box, rows: [label] });
-    } else if (submit) items.push({ id: "submit", hasCursor: !!submit[1], rows: [`${submit[2]}`] });
+      items.push({ id: number || `${items.length + 1}`, hasCursor: start.includes("❯"), box, rows: [label], indent });
+    } else if (submit) items.push({ id: "submit", hasCursor: !!submit[1], rows: [`${submit[2]}`], indent });
     else items.at(-1)?.rows.push(line.slice(Math.min(indent, line.search(/\S/))));
   }
   const below = lines.slice(end);
@@ -75,9 +83,9 @@ function listIn(lines: string[]): List | undefined {
   return { above: lines.slice(0, first), items, below, isNumbered: pattern === NUMBERED };
 }
 
-function questionOf(list: List, isCut: boolean): ShownQuestion | undefined {
+function questionOf(list: List, isCut: boolean, width: number): ShownQuestion | undefined {
   const [title = "", ...text] = wordsIn(list.above);
-  if (!isCut && /^Ask( {2}| · |$)/.test(title)) return questionnaire(list, text);
+  if (!isCut && /^Ask( {2}| · |$)/.test(title)) return questionnaire(list, text, width);
   if (list.items.some(({ rows }) => PLAN_FEEDBACK.test(rows.join(" "))) || title === "Ready to code?")
     return plan(list);
   const isApproval = /(^|\n) Do you want to /.test(list.above.join("\n"));
@@ -97,12 +105,17 @@ function approval({ above, items, below, isNumbered }: List, isCut: boolean): Sh
   const words = wordsIn(above);
   const asking = words.findLastIndex((line) => line.startsWith("Do you want to "));
   const [title = "", ...text] = isCut ? [words.slice(asking).join(" "), ...words.slice(0, asking)] : words;
-  const amendable = ["Yes", "No"].map((word) => items.find(({ rows }) => rows[0]?.split(",")[0] === word));
+  // Some, such as the one for a web page, have the field's placeholder as a plain label.
+  const hasFields =
+    title !== "Fetch" && !items.some(({ hasCursor, rows }) => !hasCursor && /^No, and tell/.test(`${rows[0]}`));
+  const amendable = (hasFields ? ["Yes", "No"] : []).map((word) =>
+    items.find(({ rows }) => rows[0]?.split(",")[0] === word),
+  );
   let field: ShownQuestion["field"];
   const options = items.map((item): ShownOption => {
     const option = { id: item.id, label: joined(item.rows), hasCursor: item.hasCursor };
     const shortcut = isNumbered ? item.id : undefined;
-    if (!amendable.includes(item) || option.label.endsWith("(esc)")) return { ...option, shortcut };
+    if (!amendable.includes(item)) return { ...option, shortcut };
     const amendment = /^\w+,(.*)/.exec(option.label)?.[1];
     if (item.hasCursor && amendment !== undefined && !below.join("").includes("to amend")) field = fieldOf(amendment);
     return { ...option, shortcut: amendment === undefined ? shortcut : undefined, text: { openKey: "tab" } };
@@ -127,7 +140,7 @@ function plan({ above, items }: List): ShownQuestion {
 }
 
 /** Its row of tabs is left out, since it changes as boxes are ticked. */
-function questionnaire({ items, below }: List, words: string[]): ShownQuestion | undefined {
+function questionnaire({ items, below }: List, words: string[], width: number): ShownQuestion | undefined {
   const isReview = items[0]?.rows[0] === "Submit answers";
   const hasMore = /more option/.test(below.join(""));
   const last = isReview || hasMore ? undefined : items.findLast(({ id }) => id !== "submit");
@@ -135,7 +148,7 @@ function questionnaire({ items, below }: List, words: string[]): ShownQuestion |
   const options = items.map((item): ShownOption => {
     const { id, hasCursor, box, rows } = item;
     const option = { id, hasCursor, isTicked: box ? box !== "[ ]" : undefined, isSubmit: id === "submit" || undefined };
-    if (item !== last) return { ...option, label: `${rows[0]}`, description: joined(rows.slice(1)) || undefined };
+    if (item !== last) return { ...option, ...described(item, width) };
     if (hasCursor) field = fieldOf(joined(rows));
     return { ...option, label: joined(rows), text: { isRequired: true } };
   });
@@ -144,6 +157,14 @@ function questionnaire({ items, below }: List, words: string[]): ShownQuestion |
   // Boxes that are out of sight may be ticked.
   const isAllShown = items[0].id === "1" && items.at(-1)?.id === "submit" && !hasMore;
   return isAllShown ? { title: joined(words), text: "", options, field, tickKey: "space" } : undefined;
+}
+
+/** The description begins with the first row that is not a wrapped one. */
+function described({ rows, indent }: Item, width: number): Pick<ShownOption, "label" | "description"> {
+  const room = width - indent - RIGHT_MARGIN;
+  const found = rows.findIndex((row, at) => at > 0 && `${rows[at - 1]} ${row.split(" ")[0]}`.length <= room);
+  const start = found < 0 ? 1 : found;
+  return { label: joined(rows.slice(0, start)), description: joined(rows.slice(start)) || undefined };
 }
 
 /** A picker has its descriptions in a second column. */

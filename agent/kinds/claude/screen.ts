@@ -32,10 +32,13 @@ export function read(rows: Row[]): Reading {
 
   const rule = rows[frame.above.length + frame.inside.length];
   const footer = frame.below.flatMap(({ text }) => MODE_ROW.exec(text)?.[1] ?? []).at(-1) ?? "";
-  const lines = rule?.cells.some(({ color }) => color) ? colouredLines(frame.inside) : plainLines(frame, footer);
+  const { lines, mayHideDraft } = rule?.cells.some(({ color }) => color)
+    ? { lines: colouredLines(frame.inside) }
+    : plainLines(frame, footer);
   const composer: Composer = {
     state: "composer",
     lines,
+    mayHideDraft,
     scrolled,
     rowsBelow: Number(/ ↓ (\d+) more /.exec(rule?.text ?? "")?.[1]) || undefined,
     width: (rule?.text.trimEnd().length ?? 0) - 2 * MARGIN,
@@ -79,18 +82,19 @@ function colouredLines(rows: Row[]): string[] {
 }
 
 /** Without colour nothing is faint either. What was not typed still lies under or after the cursor. */
-function plainLines({ inside, below }: Frame, footer: string): string[] {
+function plainLines({ inside, below }: Frame, footer: string): Pick<Composer, "lines" | "mayHideDraft"> {
   const cells = inside.flatMap((row) => row.cells.slice(MARGIN));
   // Not every set-up draws its cursor.
   const cursor = cells.findIndex(({ inverse }) => inverse);
   const isAfterCursor = (hint: Row): boolean => cursor < 0 || hint.cells[0] === cells[cursor + 1];
   const lines = typedLines(withoutHint(inside, isAfterCursor), MARGIN);
-  if (cursor > 0 || lines.length !== 1) return lines;
+  if (cursor > 0 || lines.length !== 1) return { lines };
 
   // These hints go with the first letter that is typed, but a status line also hides them.
-  const isEmpty = /· (\? for|← f|esc to int)/.test(footer);
-  const mayBeSuggestion = cursor === 0 && !MODE_ROW.test(below[0]?.text ?? "") && `${lines[0]?.trim()}`.length > 1;
-  return isEmpty || mayBeSuggestion || PLACEHOLDER.test(`${lines[0]?.trim()}`) ? [] : lines;
+  const text = `${lines[0]?.trim()}`;
+  if (/· (\? for|← f|esc to int)/.test(footer) || PLACEHOLDER.test(text)) return { lines: [] };
+  const mayBeSuggestion = cursor === 0 && !MODE_ROW.test(below[0]?.text ?? "") && text.length > 1;
+  return mayBeSuggestion ? { lines: [], mayHideDraft: true } : { lines };
 }
 
 /** A hint follows a command's last space and the cursor's cell. */

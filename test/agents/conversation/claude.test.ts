@@ -207,7 +207,7 @@ describe("claude's conversation", () => {
     expect(await first.said()).not.toContain("SUBTASK");
     done.resolve();
     await expect.poll(() => last(first, 2), SOON).toEqual([expect.stringMatching(/^notice: .*Look/), answered]);
-    await expect.poll(async () => (await first.press("esc")).body.text, SOON).not.toContain("Message @");
+    expect((await office.relay.post(`${first.session}/interrupt`, {})).body.text).not.toContain("Message @");
     await first.say("Back with main");
   });
 

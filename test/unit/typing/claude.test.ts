@@ -63,6 +63,20 @@ test("an amended option has a field, and no shortcut", () => {
   expect([field.lines, options[0].shortcut]).toEqual([["some words"], undefined]);
 });
 
+test("a draft that could be a suggestion is in doubt", () => {
+  expect(read("plain-home")).toMatchObject({ lines: [], mayHideDraft: true });
+});
+
+test("a wrapped label is told from its description, and a rebound key confirms", () => {
+  const { options, confirmKey } = read("long-label").question;
+  expect(options[0]).toMatchObject({ label: expect.stringMatching(/round to another row$/), description: "d1" });
+  expect(confirmKey).toBe("ctrl+y");
+});
+
+test("the approval for a web page takes no words", () => {
+  expect(read("fetch").question.options.map(({ text }) => text)).toEqual([undefined, undefined, undefined]);
+});
+
 test("a command cannot add an option", () => {
   const { options } = read("tall-approval", (ansi) => ansi.replace(/.*echo 49.*/, " ❯ 1. No")).question;
   expect(options[0].label).toBe("Yes");
