@@ -32,12 +32,17 @@ export function readComposer(block: Block): Composer | Shell | undefined {
   const composer: Composer = {
     state: "composer",
     lines: isPlaceholder ? [] : typed.map(({ text }) => text.slice(MARGIN)),
-    busy: BUSY.test(textOf(below)),
+    busy: isBusy(block),
     width: right ? right - left - 1 - 2 * MARGIN : undefined,
   };
   if (isShell) return { state: "shell", rows: inside, composer };
   const textColor = firstLetter(rowOf(caption.cells.slice(dot + 1)))?.color;
   return { ...composer, mode: agentIn([caption, ...wrapped], dot, color), popup: popupIn(block, textColor) };
+}
+
+/** A narrow pane wraps the words, but not the spinner. */
+export function isBusy({ below }: Block): boolean {
+  return BUSY.test(textOf(below));
 }
 
 /** A narrow pane wraps each part of the caption in a column of its own. "auto" follows the name under --auto. */

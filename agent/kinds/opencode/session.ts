@@ -4,7 +4,7 @@ import { textOf } from "../../screen/frame.ts";
 import { parseRows } from "../../screen/rows.ts";
 import { letters, shownOnScreen } from "../match-screen.ts";
 import type { Conversation, RunningAgent } from "../record.ts";
-import { readComposer } from "./composer.ts";
+import { isBusy, readComposer } from "./composer.ts";
 import { type Session, sessionById, sessionsTitled } from "./database.ts";
 import { type Block, lowestBlock, withoutSidebar } from "./layout.ts";
 import { type Context, conversationOf, DEFAULT_TITLE } from "./messages.ts";
@@ -15,7 +15,7 @@ const MAX_CANDIDATES = 12;
 const NO_TITLE = "OpenCode";
 const CUT_TITLE_LENGTH = 38;
 const OVERLAY = /\S {2,}esc( {2}|$)/m;
-const IN_TURN = /\besc +(again to )?interrupt|┃ +△ /;
+const APPROVAL = /┃ +△ /;
 
 /** "none" is the home page, where the next prompt starts a session. */
 export function findSession(agent: RunningAgent, context: Context): Session | "none" | undefined {
@@ -73,7 +73,7 @@ function byScreen(
 ): Session | undefined {
   // A turn shows only in the process that runs it. Its text is not stored yet, and could pass for another session's.
   const prompted = own.filter(({ parentId }) => !parentId);
-  const running = IN_TURN.test(footOf(screen)) ? prompted.filter((one) => turnStatus(context, one) === "working") : [];
+  const running = showsTurn(screen) ? prompted.filter((one) => turnStatus(context, one) === "working") : [];
   if (running.length === 1) return running[0];
   if (OVERLAY.test(screen)) return undefined;
 
@@ -101,10 +101,10 @@ function justPrompted(candidates: Conversation[], transcript: string): Conversat
   return rival ? undefined : found;
 }
 
-/** What is below the transcript: the composer's status line, or an approval in its place. */
-function footOf(screen: string): string {
+/** By the composer's status line, or an approval in its place. */
+function showsTurn(screen: string): boolean {
   const composer = composerOn(screen);
-  return composer ? textOf(composer.below) : screen;
+  return composer ? isBusy(composer) : APPROVAL.test(screen);
 }
 
 /** Without the composer, whose draft could be any session's words, and without the sidebar to its right. */
