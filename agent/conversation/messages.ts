@@ -100,6 +100,15 @@ export function pendingCall(pane: Pane, screen: Screen, shown: string): Promise<
   return readPendingCall({ ...disk, patienceMs: GLANCE_MS }, query, shown).catch(() => undefined);
 }
 
+export function pendingPlan(pane: Pane, screen: Screen): Promise<string | undefined> {
+  const [disk, query] = recordOf(pane, screen);
+  return readPlan({ ...disk, patienceMs: GLANCE_MS }, query).catch(() => undefined);
+}
+
+const readPlan = diskTask("plan", (query: RecordQuery) =>
+  withRecord(query, ({ conversation }) => conversation?.plan?.()),
+);
+
 const readPendingCall = diskTask("call", (query: RecordQuery, shown: string) =>
   withRecord(query, ({ conversation }) => {
     const inputs = new Set<string>();

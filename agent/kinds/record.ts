@@ -61,6 +61,8 @@ export interface Conversation {
   messages(cursor?: string): Iterable<RecordedMessage>;
   /** The message with this id, which also comes from a device. A tool call has its `input` and `output`. */
   whole(id: string): RecordedMessage | undefined;
+  /** The plan that awaits approval, for an agent that proposes one in a message and not in a tool call. */
+  plan?(): string | undefined;
 }
 
 /** Its `id` stays the same for as long as the conversation does. */

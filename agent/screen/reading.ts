@@ -54,7 +54,7 @@ export interface ShownQuestion {
   title: string;
   text: string;
   /** It asks about a tool call or a plan, whose whole input the record may have. `isCut`: the screen has only a part. */
-  call?: { isCut: boolean };
+  call?: { isCut: boolean; isPlan?: boolean };
   /** Those in sight, in order. */
   options: ShownOption[];
   /** The keys for the previous and the next option, if not Up and Down. */

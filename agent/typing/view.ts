@@ -1,7 +1,7 @@
 // One look at a pane, and all that a device is told about it.
 import { createHash } from "node:crypto";
 import type { Question, ScreenReply } from "../../shared/screen.ts";
-import { pendingCall } from "../conversation/messages.ts";
+import { pendingCall, pendingPlan } from "../conversation/messages.ts";
 import type { Launch } from "../files/launch.ts";
 import { findKind } from "../kinds/registry.ts";
 import { type Pane, screenOf } from "../panes/pane.ts";
@@ -37,7 +37,7 @@ export async function screenReply(pane: Pane, view?: View, isStyled = false): Pr
 
 async function toQuestion(pane: Pane, screen: Screen, shown: ShownQuestion): Promise<Question> {
   const { title, text, call, tickKey } = shown;
-  const whole = call && (await pendingCall(pane, screen, text));
+  const whole = call && (await (call.isPlan ? pendingPlan(pane, screen) : pendingCall(pane, screen, text)));
   return {
     title,
     text: whole ?? text,

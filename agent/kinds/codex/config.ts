@@ -90,6 +90,10 @@ export function readConfig(scan: Scan, launch: Launch): Config | undefined {
   };
 }
 
+export function tuiSettings(scan: Scan, launch: Launch): Fields {
+  return mergeSettings((readConfig(scan, launch)?.layers ?? []).map(({ values }) => asFields(values.tui)));
+}
+
 /** Names the setting and its layer, if the strongest layer that has the setting makes it false. */
 export function disablingSetting({ layers }: Config, ...keys: string[]): string | undefined {
   const valueIn = ({ values }: Layer): unknown => keys.reduce<unknown>((table, key) => asFields(table)[key], values);

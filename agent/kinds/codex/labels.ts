@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { lstat, realPath } from "../../files/disk.ts";
 import { homeOf } from "../../files/launch.ts";
 import { Scan } from "../../files/scan.ts";
-import { asFields, asStrings, mergeSettings } from "../../files/values.ts";
+import { asStrings } from "../../files/values.ts";
 import { RULE } from "../../screen/frame.ts";
 import type { RecordedStatus, RunningAgent } from "../record.ts";
-import { readConfig } from "./config.ts";
+import { tuiSettings } from "./config.ts";
 
 const ACTION_REQUIRED = /^\[ . \] Action Required(?: \| |$)/;
 const SPINNER = /(?<=^| )[\u2800-\u28ff](?= |$)/g;
@@ -28,8 +28,7 @@ export class Labels {
   readonly #home: string;
 
   constructor({ launch, title, screen }: RunningAgent) {
-    const layers = readConfig(new Scan(), launch)?.layers ?? [];
-    const setting = mergeSettings(layers.map(({ values }) => asFields(values.tui))).terminal_title;
+    const setting = tuiSettings(new Scan(), launch).terminal_title;
     const items = setting === undefined ? undefined : asStrings(setting);
     // With the title turned off, what is there was left by another program.
     const own = items?.length === 0 ? "" : title;
@@ -40,8 +39,8 @@ export class Labels {
     this.#title = items ? `| ${still} |` : `| ${still}`.replace(/[^|]*$/, "");
 
     const rows = screen.trimEnd().split("\n");
-    const composer = rows.findLastIndex((row) => /^[›!]( |$)/.test(row));
-    const edge = rows.findLastIndex((row) => row.trim() === "" || RULE.test(row));
+    const composer = rows.findLastIndex((row) => /^[›»!]([ \u2800-\u28ff]|$)/.test(row));
+    const edge = rows.findLastIndex((row) => /^[\s\u2800-\u28ff]*$/.test(row) || RULE.test(row));
     const above = rows.slice(0, composer < 0 ? undefined : composer).join("\n");
     this.transcript = above.slice(Math.max(0, above.lastIndexOf(BANNER)));
     this.#footer = composer >= 0 && edge > composer ? rows.slice(edge + 1).map((row) => row.trim()) : [];

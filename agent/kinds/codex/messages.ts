@@ -61,6 +61,16 @@ export class Transcript implements Pick<Conversation, "messages" | "whole"> {
     return false;
   }
 
+  /** The plan that the last turn proposed. */
+  plan(): string | undefined {
+    for (const line of linesBackward(this.#latest.path)) {
+      const head = headOf(line);
+      if (head.includes('"task_started"')) break;
+      if (head.includes('"type":"Plan"')) return this.#read(this.#latest, line, true)?.text;
+    }
+    return undefined;
+  }
+
   folder(): string | undefined {
     let count = 0;
     for (const line of linesBackward(this.#latest.path)) {
@@ -88,7 +98,12 @@ export class Transcript implements Pick<Conversation, "messages" | "whole"> {
     const event = asFields(payload);
     const content =
       event.type === "function_call" || event.type === "custom_tool_call"
-        ? toolOfCall(event, line, { file, isWhole, isAlive: (time ?? 0) >= this.#loadedAt })
+        ? toolOfCall(event, line, {
+            file,
+            isWhole,
+            isAlive: (time ?? 0) >= this.#loadedAt,
+            folder: () => this.folder() ?? "/",
+          })
         : contentOfEvent(event, file, isWhole);
     const id = `${file.id}:${line.start}`;
     return content && { ...content, id, cursor: id, time };

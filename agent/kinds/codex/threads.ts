@@ -3,7 +3,10 @@
 import { basename, join } from "node:path";
 import { lstat, namesIn } from "../../files/disk.ts";
 import { linesBackward } from "../../files/json-lines.ts";
+import { readSettings } from "../../files/read.ts";
+import { Scan } from "../../files/scan.ts";
 import { asString } from "../../files/values.ts";
+import { parseJson } from "../../system/parsers.ts";
 import { openFiles } from "../../system/processes/open-files.ts";
 import type { Conversation, RecordedMessage, RunningAgent } from "../record.ts";
 import { codexHomeOf } from "./config.ts";
@@ -32,11 +35,10 @@ export interface LoadedThreads {
 
 export function loadedThreads({ launch, process }: RunningAgent): LoadedThreads {
   const home = codexHomeOf(launch);
-  const held = process ? openFiles(process.pid, (path) => path.includes(`/${LOCKS}/`)) : [];
-  const own = idsOf(held.map(({ path }) => basename(path)));
+  const own = process ? heldBy(process.pid) : [];
   const ids = own.length > 0 ? own : idsOf(namesIn(join(home, LOCKS)));
   const changedAt = (...parts: string[]): number => lstat(join(home, ...parts))?.mtimeMs ?? 0;
-  const holderStartedAt = own.length > 0 ? (launch.startedAt ?? 0) : changedAt("app-server-daemon/daemon.pid");
+  const holderStartedAt = own.length > 0 ? (launch.startedAt ?? 0) : daemonStartedAt(home);
   const rollouts = new Rollouts(home);
   const names = namesOf(home, ids);
 
@@ -52,10 +54,23 @@ export function loadedThreads({ launch, process }: RunningAgent): LoadedThreads 
       transcript,
       title: () => names.get(id),
       messages: (cursor): Iterable<RecordedMessage> => transcript()?.messages(cursor) ?? [],
+      plan: () => transcript()?.plan(),
       whole: (message) => transcript()?.whole(message),
     };
   });
   return { threads: threads.sort((a, b) => b.openedAt - a.openedAt), areOwn: own.length > 0 };
+}
+
+/** Infinite for one that has been killed, which leaves its files behind and its turns unfinished. */
+function daemonStartedAt(home: string): number {
+  const path = join(home, "app-server-daemon/daemon.pid");
+  const pid = readSettings(new Scan(), path, parseJson)?.pid;
+  if (typeof pid === "number" && heldBy(pid).length === 0) return Number.POSITIVE_INFINITY;
+  return lstat(path)?.mtimeMs ?? 0;
+}
+
+function heldBy(pid: number): string[] {
+  return idsOf(openFiles(pid, (path) => path.includes(`/${LOCKS}/`)).map(({ path }) => basename(path)));
 }
 
 export function isOpenedSince({ openedAt }: Thread, time = 0): boolean {

@@ -1,9 +1,11 @@
 // Codex's tool calls. The model's call and its output are two lines, and for a shell command or an edit an item
 // between them tells what came of it. What the model did not call directly has only the item.
+import { resolve } from "node:path";
 import { type Line, linesForward, MAX_KEPT_BYTES } from "../../files/json-lines.ts";
 import { asFields, asList, asString, asStrings, type Fields } from "../../files/values.ts";
 import type { RecordedMessage } from "../record.ts";
 import { inputOf, summaryOf, unifiedDiff } from "../tool-call.ts";
+import { diffOfPatch } from "./patch.ts";
 import { headOf, type Rollout } from "./rollouts.ts";
 
 export type Tool = Pick<RecordedMessage, "role" | "name" | "text" | "state" | "input" | "output">;
@@ -25,6 +27,7 @@ export interface CallContext {
   isWhole: boolean;
   /** Whether the Codex that made the call is still running. */
   isAlive: boolean;
+  folder(): string;
 }
 
 export function toolOfCall(call: Fields, line: Line, context: CallContext): Tool {
@@ -33,10 +36,12 @@ export function toolOfCall(call: Fields, line: Line, context: CallContext): Tool
   const patched = Array.from(input.matchAll(PATCHED_FILE), ([, path]) => path).join(", ");
   const { item, output, isOpen } = outcomeOf(asString(call.call_id) ?? "", line, context);
   const name = patched ? "apply_patch" : asString(call.name);
-  const called: Tool = { role: "tool", name, text: patched || summaryOf(args), input, output };
+  const folder = (): string => resolve(context.folder(), asString(asFields(args).workdir) ?? ".");
+  const diff = context.isWhole ? diffOfPatch(input, folder) : undefined;
+  const called: Tool = { role: "tool", name, text: patched || summaryOf(args), input: diff ?? input, output };
 
   const told = item && toolOfItem(item, context.isWhole);
-  if (told) return { ...called, state: told.state, input: told.input || input, output: told.output || output };
+  if (told) return { ...called, state: told.state, input: told.input || called.input, output: told.output || output };
   const preamble = output?.slice(0, GLANCE_BYTES).split(/^Output:$/m, 1)[0];
   if (isOpen) return { ...called, state: "running" };
   if (preamble === undefined) return { ...called, state: "failed" };

@@ -186,6 +186,16 @@ describe("codex with its daemon", () => {
     await clear(second);
     expect(await names()).toContain("there");
   });
+
+  test("a turn is over when its daemon is killed", async () => {
+    const { second, computer } = office;
+    second.model.reply({ text: "One\n\nTwo", pace: (event) => event.includes("Two") && new Promise(() => {}) });
+    await second.prompt("Never finished");
+    await second.until("working");
+    const pidFile = join(computer.env.HOME, ".codex/app-server-daemon/daemon.pid");
+    process.kill(JSON.parse(readFileSync(pidFile, "utf8")).pid, "SIGKILL");
+    await expect.poll(async () => (await second.summary()).status, SOON).not.toBe("working");
+  });
 });
 
 describe("codex without its daemon, animations or a title", () => {
