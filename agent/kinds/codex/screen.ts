@@ -97,8 +97,8 @@ function composerIn(layout: Layout, title: string): Composer {
   return {
     state: "composer",
     lines: linesIn(layout),
-    // It tells that there are more, but not how many.
-    rowsBelow: box.some(({ text, cells }) => cells[text.search(/↓\s*$/)]?.dim) ? 1 : undefined,
+    // It tells that there are more, but not how many. Down on a draft's last row only goes to its end.
+    rowsBelow: box.some(({ text, cells }) => cells[text.search(/↓\s*$/)]?.dim) ? box.length : undefined,
     width: columns && columns - MARGIN - 1,
     busy: /^[\u2800-\u28ff]/.test(title) || TIMER.test(textOf(above.slice(-3))) || INTERRUPT_HINT.test(textOf(footer)),
     popup: popupIn(above),

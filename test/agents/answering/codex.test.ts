@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { SOON, useOffice } from "../conversation/office.ts";
 
 const lines = (count) => Array.from({ length: count }, (_, index) => `echo step ${index}`).join("\n");
@@ -41,6 +41,8 @@ describe("codex", () => {
     expect((await seat.prompt("Go ahead", { wait: true })).body.status).toBe("blocked");
   }
 
+  afterEach(() => post(office.first, "interrupt"));
+
   test("a tall command is given whole, and is run or refused wherever the desk has left the cursor", async () => {
     const { first } = office;
     const command = `${lines(40)}\ntouch made`;
@@ -51,8 +53,8 @@ describe("codex", () => {
 
     await call(first, { shell: command });
     const { revision } = await first.get("/screen");
-    first.pane.keys("Up");
-    await shown(first, { question: { options: [{ selected: false }, {}, { selected: true }] } });
+    first.pane.keys("Down");
+    await shown(first, { question: { options: [{ selected: false }, { selected: true }, { selected: false }] } });
     const stale = await office.relay.post(`${first.session}/answer`, { revision, options: ["1"] });
     expect(stale.body.error).toBe("stale_revision");
     await answer(first, { title: expect.stringContaining("Reason: May I run this?") }, "Yes, proceed");
@@ -100,6 +102,7 @@ describe("codex", () => {
     await first.waitFor("Queued");
     expect(await post(first, "interrupt")).toMatchObject({ status: "idle", returned: "For later" });
     release();
+    await first.say("Something else");
 
     await call(first, { shell: "touch never" });
     expect((await post(first, "interrupt")).status).toBe("idle");

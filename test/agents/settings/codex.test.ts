@@ -7,6 +7,8 @@ const keys = (keymap) => tui({ keymap });
 const FACTORS = {
   // The daemon copies 400 MB into each home. The known set-ups run with it.
   daemon: { none: { args: ["--no-daemon"] } },
+  // Codex can run a skill only if its name is of ASCII letters, digits, _, - and :.
+  command: { hi: {}, "v1_2-Fix": { command: "v1_2-Fix" } },
   // A terminal that tells its colours gets a shaded band in place of rules.
   terminal: {
     silent: {},
