@@ -164,7 +164,9 @@ describe("codex", () => {
   test("a new folder is trusted", async () => {
     const { first, computer } = office;
     execFileSync("git", ["init", "--quiet", join(computer.root, "new")], { env: computer.env });
-    await first.run("quit");
+    first.pane.type(pasted("/quit "));
+    await first.waitFor("› /quit");
+    first.pane.keys("Enter");
     await first.waitFor("shell$");
     first.pane.type("cd ../new\r");
     const launched = first.launch();
