@@ -121,7 +121,8 @@ test("killed in a turn and resumed without dynamic titles, it is idle, and worki
   release();
   const settings = { ui: { dynamicWindowTitle: false, showSpinner: false } };
   const files = { "project/.gemini/settings.json": { json: settings } };
-  const third = await office.open({ args: ["--resume", "1"], files, width: 45 });
+  // The resumed conversation pushes the banner out of sight.
+  const third = await office.open({ args: ["--resume", "1"], files, width: 45, isUnawaited: true });
   await expect.poll(async () => (await third.page()).messages.at(-1)?.text, SOON).toBe("Cut short");
 
   release = third.model.hold();
