@@ -37,7 +37,9 @@ export function readComposer(block: Block): Composer | Shell | undefined {
   };
   if (isShell) return { state: "shell", rows: inside, composer };
   const textColor = firstLetter(rowOf(caption.cells.slice(dot + 1)))?.color;
-  return { ...composer, mode: agentIn([caption, ...wrapped], dot, color), popup: popupIn(block, textColor) };
+  const isNameWhole = isClosed || wrapped.length === 0;
+  const mode = isNameWhole ? agentIn([caption, ...wrapped], dot, color) : undefined;
+  return { ...composer, mode, popup: popupIn(block, textColor) };
 }
 
 /** A narrow pane wraps the words, but not the spinner. */

@@ -4,6 +4,7 @@ import { type Cell, type Row, rowOf } from "../../screen/rows.ts";
 const WIDE =
   /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}]/u;
 const ZERO_WIDTH = /[\p{M}\p{Cf}]/u;
+const HOME_FOOTER = /^ {2}[/~].* \d+\.\d+\.\d+\S* *$/;
 /** No colour channel is left above this under a window's backdrop. */
 const DIMMED = 110;
 /** From the end of the page to the sidebar's text. */
@@ -20,7 +21,9 @@ export interface Block {
 }
 
 /** The composer, or whatever has its place. The transcript has bars too, but always lies above it. */
-export function lowestBlock(rows: Row[]): Block | undefined {
+export function lowestBlock(page: Row[]): Block | undefined {
+  // In a short pane, the home page draws its folder and version across the composer.
+  const rows = page.filter(({ text }, at) => at !== page.length - 2 || !HOME_FOOTER.test(text));
   const bottom = rows.findLastIndex(({ text }) => /^ *┃/.test(text));
   const left = rows[bottom]?.text.indexOf("┃") ?? -1;
   const bar = rows[bottom]?.cells[left];

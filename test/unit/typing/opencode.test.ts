@@ -44,6 +44,11 @@ test("blank rows may follow a wrapped caption", () => {
   expect(read(ansi)).toMatchObject({ lines: ["mine"], mode: "docs" });
 });
 
+test("the home page's footer may lie across the caption", () => {
+  const ansi = "  \x1b[34m┃\n  ┃  mine\n  ┃\n  ┃  Buil ·Sonnet An\n  /project    1.19.5\n  ┃             ro";
+  expect(read(ansi)).toMatchObject({ lines: ["mine"], mode: undefined });
+});
+
 test("an approval whose buttons are out of sight is no question", () => {
   expect(read(ansiOf("transparent/cut-approval"))).toMatchObject({ state: "dialog", question: undefined });
 });
