@@ -109,6 +109,12 @@ export class GuardedTerminal {
   async leaveNormalMode(): Promise<void> {
     const { insertKey } = this.keys;
     const before = await this.latest();
+    const shownKey = composerIn(before.reading)?.insertKey;
+    if (shownKey && !insertKey) {
+      const isNormal: Guard = ({ reading }) => composerIn(reading)?.insertKey === shownKey;
+      if (await this.press(shownKey, isNormal)) await this.watch(DRAWING_MS, (now) => !isNormal(now));
+      return;
+    }
     const length = ({ reading }: View): number => composerIn(reading)?.lines.join("").replace(/\s/g, "").length ?? 0;
     if (!insertKey || length(before) === 0 || before.reply.text.includes("-- INSERT --")) return;
     await this.press(insertKey, ({ reply }) => reply.revision === before.reply.revision);

@@ -7,6 +7,7 @@ import { asStrings } from "../../files/values.ts";
 import { RULE } from "../../screen/frame.ts";
 import type { RecordedStatus, RunningAgent } from "../record.ts";
 import { tuiSettings } from "./config.ts";
+import { QUIT_HINT } from "./screen.ts";
 
 const ACTION_REQUIRED = /^\[ . \] Action Required(?: \| |$)/;
 const SPINNER = /(?<=^| )[\u2800-\u28ff](?= |$)/g;
@@ -73,6 +74,10 @@ export class Labels {
   /** Nothing has been said since the banner. */
   get isBlank(): boolean {
     return this.transcript.startsWith(BANNER) && !/^(›|>>|• You ran) /m.test(this.transcript);
+  }
+
+  get isDisconnected(): boolean {
+    return QUIT_HINT.test(this.#footer.at(-1) ?? "");
   }
 
   get isScrolled(): boolean {

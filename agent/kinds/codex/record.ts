@@ -19,6 +19,7 @@ const ALIKE = "Several Codex conversations fit this pane's title and screen. Giv
 const UNKNOWN =
   'Neither the title nor the screen tells which Codex conversation this is. Add "thread-id" to tui.terminal_title.';
 const SUBAGENT = "The pane shows a subagent, which would get the text. Go back to Main with /subagents at the desk.";
+const DISCONNECTED = "Codex has lost its background server, and takes nothing until it is back. Restart Codex.";
 const REMOTE = "This Codex is connected to a remote server, which keeps the conversation.";
 const OLD_FORMAT = "This conversation is in an older Codex's format. `codex migrate-rollouts` converts it.";
 
@@ -45,6 +46,7 @@ function open(agent: RunningAgent): AgentRecord {
     cwd: labels.folderInFooter() ?? transcript?.folder() ?? labels.folderInTranscript(),
     obstacle: isSubagent || (thread && nicknameOf(thread)) ? SUBAGENT : undefined,
     version,
+    ...(labels.isDisconnected && { status: undefined, obstacle: DISCONNECTED }),
   };
   if (transcript?.header.id && transcript.header.history_mode !== "paginated") return { ...known, doubt: OLD_FORMAT };
   return { ...known, conversation: transcript && thread, doubt };

@@ -19,6 +19,8 @@ const INSERT_HINT = /^ {2}enter(\/tab)? insert/;
 const POPUP_ITEM = /^› (\/\S+ {2}|.* {2}\[\w+\] )/;
 /** In the footer, while the composer stays in sight and the keys go elsewhere. */
 const ELSEWHERE = /^ {2}(reverse-i-search:|Save and close external editor)/m;
+/** The only key that works once the daemon is gone, though the title may go on spinning. */
+export const QUIT_HINT = /^ *\S+ quit$/m;
 /** It takes the place of the footer's labels. */
 const PASSING_HINT = /^ {2}\S+( \S+)? again to /;
 const KEY_HINT = /\b(enter|esc)\b/i;
@@ -37,7 +39,8 @@ export function read(drawn: Row[], { title, cursorVisible }: Screen): Reading {
   const layout = layoutOf(rows);
   const needsAnswer = /^\[ . \] Action Required/.test(title) || rows.some(isInWindow);
   if (!layout || needsAnswer || cursorVisible === false) return readDialog(rows, needsAnswer);
-  if (ELSEWHERE.test(textOf(layout.footer))) return { state: "unrecognized" };
+  if (ELSEWHERE.test(textOf(layout.footer)) || QUIT_HINT.test(textOf(layout.footer.slice(-1))))
+    return { state: "unrecognized" };
   const composer = composerIn(layout, title);
   return layout.box[0]?.text.startsWith("!") ? { state: "shell", rows: layout.box, composer } : composer;
 }

@@ -111,12 +111,16 @@ describe("codex", () => {
 
   test("commands and their arguments arrive whole in vim's normal mode", async () => {
     const { first } = office;
-    if (!first.pane.capture().includes("NORMAL")) first.pane.keys("Escape");
-    await first.waitFor("NORMAL");
+    const toNormalMode = () => {
+      if (!first.pane.capture().includes("NORMAL")) first.pane.keys("Escape");
+      return first.waitFor("NORMAL");
+    };
+    await toNormalMode();
     expect((await first.run("hi", { arguments: "two words", wait: true })).body.receipt).toBe("recorded");
     expect((await first.said()).at(-1)).toBe("$hi two words");
-    await first.say("one\ntwo; three");
-    expect((await first.said()).at(-1)).toBe("one\ntwo; three");
+    await toNormalMode();
+    await first.say("(one)\ntwo; three");
+    expect((await first.said()).at(-1)).toBe("(one)\ntwo; three");
   });
 
   test.each([

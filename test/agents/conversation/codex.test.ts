@@ -194,7 +194,8 @@ describe("codex with its daemon", () => {
     await second.until("working");
     const pidFile = join(computer.env.HOME, ".codex/app-server-daemon/daemon.pid");
     process.kill(JSON.parse(readFileSync(pidFile, "utf8")).pid, "SIGKILL");
-    await expect.poll(async () => (await second.summary()).status, SOON).not.toBe("working");
+    await expect.poll(async () => (await second.summary()).status, SOON).toBe("unknown");
+    expect((await second.prompt("Anyone there?")).body.detail).toContain("lost its background server");
   });
 });
 
