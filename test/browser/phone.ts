@@ -47,7 +47,7 @@ async function openPhone(browser, url, { before = (_page) => {}, ...options }) {
 const pathEndsWith = (ending) => (request) => new URL(request.url()).pathname.endsWith(ending);
 
 function controls(page) {
-  const field = page.getByRole("combobox");
+  const field = page.getByRole("combobox", { name: "Command or message" });
   const button = (name) => page.getByRole("button", { name, exact: true });
   return {
     field,
