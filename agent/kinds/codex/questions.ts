@@ -4,7 +4,7 @@ import { keyNamed, type TerminalKey } from "../../screen/keys.ts";
 import type { Composer, Dialog, ShownOption, ShownQuestion } from "../../screen/reading.ts";
 import { isBlank, type Row, rowOf } from "../../screen/rows.ts";
 
-const KEY = String.raw`(enter|space|tab|f\d+|\^?\S|\S+\+\S+)`;
+const KEY = String.raw`(enter|space|tab|f\d+|\S|[\^⌥]\S+|\S+\+\S+)`;
 /** What a dialog says about its keys, at the bottom. Its group is the key that confirms. */
 export const DIALOG_HINT = new RegExp(
   String.raw`(?:^ {2}|[·|] )(?:(?:Press )?${KEY} (?:to )?(?:select|continue|default|confirm|accept|save|submit)\b` +
@@ -160,8 +160,8 @@ function questionnaire([header, ...rows]: Row[], confirmKey?: TerminalKey): Dial
   const { start, end, options } = listAround(rows, cursor);
   const below = rows.slice(end);
   const field = notesIn(below);
-  // In a low pane the notes can be out of sight, and would be sent unseen.
-  if (!field && textOf(below).includes("clear notes")) return undefined;
+  // In a low pane the notes can be out of sight and would be sent unseen, and so can the key that sends them.
+  if (textOf(below).includes("clear notes") && !(field && confirmKey)) return undefined;
 
   const count = rowOf(header.cells.slice(0, QUESTION_COUNT.exec(header.text)?.[0].length));
   const question: ShownQuestion = {

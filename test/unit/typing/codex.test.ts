@@ -27,6 +27,8 @@ test.each([
   ["trust", asks({ title: "Folder access", options: [{ label: "Trust and continue", hasCursor: true }, {}] })],
   ["questions", asks({ title: "Question 1/2", text: "Which colour?", field: undefined })],
   ["notes", asks({ options: [{ hasCursor: true }, {}, { text: { isRequired: true } }], field: { state: "composer" } })],
+  ["rebound-notes", asks({ confirmKey: "ctrl+enter", field: { lines: [expect.stringMatching(/^a note *$/)] } })],
+  ["unanswered", asks({ title: "Submit with unanswered questions?", options: [{ label: "Proceed" }, {}] })],
   ["notes-small", asks(undefined)],
 ])("the %s screen is read, also without its styling and title", (name, expected) => {
   for (const reading of [readingOf("codex", savedScreen("codex", name)), readText(plain(name))]) {
