@@ -75,12 +75,14 @@ export function standInScreen(record, width = () => 120) {
     const rows = text.split("\n").flatMap((line) => line.match(new RegExp(`.{1,${width() - 4}}`, "gu")) ?? [""]);
     // Claude Code colours the name of a command that it knows. This one knows them all.
     const typed = rows.join("\n  ").replace(/^\/\S+/, "\x1b[34m$&\x1b[39m");
-    const footer = isWorking ? "esc to interrupt" : clearsOnEsc ? "esc again to clear" : "? for shortcuts";
+    // These hints show only under an empty composer.
+    const hint = text ? "" : isWorking ? " · esc to interrupt" : " · ? for shortcuts";
+    const footer = clearsOnEsc ? " · esc again to clear" : hint;
     return [
       rule,
       `❯\u00a0${typed}\x1b[7m \x1b[0m`,
       rule,
-      isFolded() ? "  paste again to expand" : `  ⏸ manual mode on · ${footer}`,
+      isFolded() ? "  paste again to expand" : `  ⏸ manual mode on${footer}`,
     ];
   }
 
