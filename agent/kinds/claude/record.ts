@@ -122,7 +122,8 @@ function statusOf({ status, statusUpdatedAt, promptedAt }: Fields, path: () => s
     case "busy":
       return awaitsSubagents(path(), Number(promptedAt ?? 0)) ? "background" : "working";
     case "shell":
-      return hasStartedWork(path()) ? "background" : "idle";
+      // The row that tells of the shell may not be written yet.
+      return Date.now() - Number(statusUpdatedAt) < RESUMING_MS || hasStartedWork(path()) ? "background" : "idle";
     default:
       return undefined;
   }

@@ -114,7 +114,9 @@ test("background work counts for the turn that began it", () => {
     });
   expect(statuses()).toEqual(["background", "background", "background"]);
   log.prompt("Something else");
-  expect(statuses()).toEqual(["idle", "working", "idle"]);
+  expect(statuses()).toEqual(["background", "working", "idle"]);
+  session({ status: "shell", statusUpdatedAt: Date.now() - 60_000 });
+  expect(open().status).toBe("idle");
 });
 
 const ENDING = "and that is all there is to say about the **first** question you asked.";
