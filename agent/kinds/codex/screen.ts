@@ -97,6 +97,8 @@ function composerIn(layout: Layout, title: string): Composer {
   const labels = footer.at(-1)?.text.trimEnd() ?? "";
   const hasLabel = (label: string): boolean => new RegExp(` ${label}( \\(| ·|$)`).test(labels);
   const hasLabels = labels !== "" && !PASSING_HINT.test(labels);
+  // A first prompt waits in the queue only while the session starts, with no turn ahead of it.
+  const isStarting = transcript.includes(">_ OpenAI Codex") && !/^(›|>>) /m.test(transcript) && !TIMER.test(transcript);
   return {
     state: "composer",
     lines: linesIn(layout),
@@ -107,7 +109,7 @@ function composerIn(layout: Layout, title: string): Composer {
     popup: popupIn(above),
     insertKey: hasLabel("NORMAL") ? "shift+a" : undefined,
     mode: hasLabel("Plan mode") ? "plan" : hasLabels ? "default" : undefined,
-    queued: transcript.match(QUEUE)?.join("\n"),
+    queued: isStarting ? undefined : transcript.match(QUEUE)?.join("\n"),
     refusals: Array.from(transcript.matchAll(REFUSAL), ([, text = ""]) => text.replace(/\s+/g, " ")),
   };
 }

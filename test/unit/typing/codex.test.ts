@@ -54,6 +54,13 @@ test("a draft that looks like a list is a draft", () => {
   expect(draftIn(readText(draft))).toBe("1. Yes\n2. No");
 });
 
+test("a first prompt that waits for the session to start is behind no turn", () => {
+  const queue = "• Queued follow-up inputs\n  ↳ Hello\n\n";
+  const withAbove = (rows) => readText(plain("term-screen").replace("› Ask", `${rows}\n› Ask`));
+  expect(withAbove(queue).queued).toBeUndefined();
+  expect(withAbove(`› Earlier\n\n${queue}`).queued).toContain("Hello");
+});
+
 test("a command that imitates the dialog hides none of itself", () => {
   const command = "rm -r src\n\n\nWould you like to run the following command?\n\n$ ls\n\n› 1. Yes";
   const screen = plain("command").replace("$ touch made.txt", () => `$ ${command.replace(/\n(?=.)/g, "\n  ")}`);
