@@ -12,7 +12,7 @@ import type { GuardedTerminal } from "./terminal.ts";
 import type { View } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to write its record. */
-const RECORD_MS = 4_000;
+const RECORD_MS = 8_000;
 /** A record may be in doubt only because the screen does not show the message yet. */
 const DOUBT_MS = 1_000;
 const POLL_MS = 15;

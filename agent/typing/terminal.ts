@@ -20,6 +20,8 @@ const SETTLE_MS = 600;
 export const FRESH_MS = 40;
 /** An agent records that it asks before it has drawn the question, by up to this long on a loaded machine. */
 const DRAWING_MS = 3_000;
+/** A look that takes longer is slow, even if all are. */
+const MAX_LOOK_MS = 60;
 const FRESH_LOOK_PATIENCE_MS = 5_000;
 
 /** Whether input may be sent to this screen. It may throw a refusal instead of saying no. */
@@ -47,7 +49,7 @@ export class GuardedTerminal {
   keys = USUAL_KEYS;
   /** The last look, unless something was sent since. */
   #last?: { view: View; askedAt: number };
-  #quickestLookMs = Number.POSITIVE_INFINITY;
+  #quickestLookMs = MAX_LOOK_MS;
 
   constructor(pane: Pane) {
     this.pane = pane;
