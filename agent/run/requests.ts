@@ -14,8 +14,10 @@ import type { Panes } from "../panes/pane.ts";
 import type { Settings } from "../system/config.ts";
 import type { Requester } from "../system/disk-threads.ts";
 import { answer } from "../typing/answer.ts";
-import { draftAction, interrupt, modeSwitch } from "../typing/controls.ts";
+import { draftAction } from "../typing/draft.ts";
+import { interrupt } from "../typing/interrupt.ts";
 import { keyPress } from "../typing/keys.ts";
+import { modeSwitch } from "../typing/mode.ts";
 import { submission } from "../typing/submit.ts";
 import type { GuardedTerminal, Typing } from "../typing/terminal.ts";
 

@@ -1,4 +1,5 @@
 // Answering a question: only the options that were asked for, in the dialog that the caller saw.
+
 import { ApiError } from "../../shared/errors.ts";
 import type { AnswerRequest, ScreenReply } from "../../shared/screen.ts";
 import { vettedAnswer } from "../kinds/hazards.ts";
@@ -7,10 +8,9 @@ import type { TerminalKey } from "../screen/keys.ts";
 import type { ShownOption, ShownQuestion } from "../screen/reading.ts";
 import { requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
+import { REACTION_MS } from "./terminal.ts";
 import { screenReply, type View } from "./view.ts";
 
-/** How long an agent on a loaded machine may take to show a key. */
-const REACTION_MS = 4_000;
 /** Nothing is confirmed after this long, so that the reply still beats its deadline. */
 const ANSWERING_MS = 18_000;
 

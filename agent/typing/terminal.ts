@@ -12,6 +12,8 @@ import type { TerminalKey } from "../screen/keys.ts";
 import { diskTask } from "../system/disk-threads.ts";
 import { composerIn, type View, viewOf } from "./view.ts";
 
+/** How long an agent on a loaded machine may take to show a key. */
+export const REACTION_MS = 4_000;
 const POLL_MS = 20;
 /** An agent that has drawn nothing new for this long has finished reacting to a key. */
 const QUIET_MS = 120;

@@ -181,7 +181,7 @@ describe("Enter is held back", () => {
   });
 
   test("when the agent starts work and would not queue the command", async () => {
-    const redraw = (ansi) => (sent.includes(" ") ? ansi.replace("? for shortcuts", "esc to interrupt") : ansi);
+    const redraw = (ansi) => (sent.includes(" ") ? ansi.replace("mode on", "mode on · esc to interrupt") : ansi);
     const { run, draft, sent, events } = standIn({ redraw });
     await expect(run({ name: "clear", source: "builtin" })).rejects.toEqual(abandoned("agent_busy"));
     expect([await draft(), events]).toEqual(["", []]);
