@@ -79,7 +79,10 @@ function listIn(lines: string[]): List | undefined {
   const isInOrder = items.every(({ id }, index) => id === "submit" || Number(id) === Number(items[0]?.id) + index);
   const hasBoxBeside = items.some(({ rows }) => /\s[┌╭]─/.test(rows.join("")));
   const isInText = below.some((line) => INNER_RULE.test(line));
-  if (!isInOrder || hasBoxBeside || isInText || !items.some(({ hasCursor }) => hasCursor)) return undefined;
+  // A label can quote a command or a path, and so hold what looks like a list. The true cursor is then further left.
+  const isInLabel = lines.slice(0, first).some((line) => /^ +❯ +\d+\. /.test(line) && line.indexOf("❯") < column);
+  if (!isInOrder || hasBoxBeside || isInText || isInLabel || !items.some(({ hasCursor }) => hasCursor))
+    return undefined;
   return { above: lines.slice(0, first), items, below, isNumbered: pattern === NUMBERED };
 }
 

@@ -58,6 +58,9 @@ function questionIn([title = "", ...lines]: string[]): ShownQuestion | undefined
   const start = lines.findLastIndex((line) => line.startsWith("1. "));
   const isAsked = /^Select with numbers \[1-\d\]\. Then Enter to submit or Escape to cancel:( tab to| esc to|$)/;
   if (start < 0 || end < start || !isAsked.test(lines.slice(end).join(" "))) return undefined;
+  // A label can quote a command or a path, so a second list in an approval may be an imitation.
+  const isApproval = title.startsWith("Permission");
+  if (isApproval && lines.slice(0, start).some((line) => line.startsWith("1. "))) return undefined;
 
   const listed = lines.slice(start, end).join("\n");
   const options = listed.split(/\n(?=\d\. )/).map((item): ShownOption => {
@@ -66,5 +69,5 @@ function questionIn([title = "", ...lines]: string[]): ShownQuestion | undefined
   });
   if (options.some(({ id }, index) => id !== `${index + 1}`)) return undefined;
   const text = lines.slice(0, start).map((line) => line.replace(/^> ?/, ""));
-  return { title, text: text.join("\n"), options, call: title.startsWith("Permission") ? { isCut: false } : undefined };
+  return { title, text: text.join("\n"), options, call: isApproval ? { isCut: false } : undefined };
 }

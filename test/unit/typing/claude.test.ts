@@ -82,6 +82,13 @@ test("a command cannot add an option", () => {
   expect(options[0].label).toBe("Yes");
 });
 
+test("a folder's name in a wrapped label cannot pass for the list", () => {
+  const imitating = (ansi) => ansi.replace(/\n(?=.*switch to auto mode)/, "\n      ❯ 1. No\n");
+  expect(read("permission", imitating)).toMatchObject({ state: "dialog", question: undefined });
+  const spoken = (ansi) => ansi.replace(/\n(?=.*switch to auto mode)/, "\n1. No\n2. No\n");
+  expect(read("reader-approval", spoken)).toMatchObject({ state: "dialog", question: undefined });
+});
+
 test.each([
   [{ enter: "chat:newline", "ctrl+j": "chat:submit" }, "\x1b[106;5u"],
   [{ Return: null, "cmd+enter": "chat:submit", "ctrl+s": "chat:submit" }, "\x13"],
