@@ -13,6 +13,8 @@ import { diskTask, GLANCE_MS, type Requester } from "../system/disk-threads.ts";
 
 const MAX_SUMMARY_LENGTH = 200;
 const MAX_PARALLEL_CALLS = 20;
+/** The tools that run a subagent. Their input often quotes the command that the subagent then asks about. */
+const DELEGATION = /^(agent|task|subagent|invoke_agent|spawn_agent)$/i;
 /** A page ends early rather than outgrow a reply. */
 const MAX_PAGE_CHARACTERS = 1_000_000;
 
@@ -113,8 +115,8 @@ const readPendingCall = diskTask("call", (query: RecordQuery, shown: string) =>
   withRecord(query, ({ conversation }) => {
     const inputs = new Set<string>();
     let seen = 0;
-    for (const { id, state } of conversation?.messages() ?? []) {
-      if (state === "running") inputs.add(conversation?.whole(id)?.input ?? "");
+    for (const { id, name = "", state } of conversation?.messages() ?? []) {
+      if (state === "running" && !DELEGATION.test(name)) inputs.add(conversation?.whole(id)?.input ?? "");
       if (++seen >= MAX_PARALLEL_CALLS) break;
     }
     return inputShownIn([...inputs], shown);

@@ -28,7 +28,7 @@ function open(agent: RunningAgent): AgentRecord {
 
   const version = (): string | undefined => asString(own.version);
   if (isSessionList(agent)) {
-    const obstacle = "Claude Code is showing its list of sessions. Open one with Enter, or go back with Esc.";
+    const obstacle = "Claude Code is showing its list of sessions. Open one with Enter, or go back with Stop or Esc.";
     return { doubt: obstacle, obstacle, version };
   }
   if (!own.parkedJobId) return { ...recordOf(agent, config, own), version };

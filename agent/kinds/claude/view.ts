@@ -30,7 +30,7 @@ export function isSessionList({ title, screen }: RunningAgent): boolean {
 export function obstacleIn(screen: string): string | undefined {
   const { composer, footer } = layoutOf(screen);
   if (!/^Message @\S+…\s*$/.test(composer) && !/^(❯| ) ◯ main\b/m.test(footer)) return undefined;
-  return "Claude Code is showing a subagent, which would get the text. Esc leaves it, or stops it if it is still at work.";
+  return "Claude Code is showing a subagent, which would get the text. Stop or Esc leaves it, or ends it if it is still at work.";
 }
 
 /**

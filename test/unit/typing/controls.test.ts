@@ -1,6 +1,9 @@
 // Answers, stops and drafts, against a stand-in for Claude Code at which the desk can act between any two keys.
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { claude } from "../../../agent/kinds/claude/index.ts";
+import { offersStop } from "../../../worker/web/pane/use-feed.ts";
 import { refusal, testHost } from "../run/host.ts";
+import { savedScreen } from "./screens.ts";
 
 function openHost() {
   const host = testHost();
@@ -40,6 +43,22 @@ describe("a question", () => {
     expect(answers).toEqual(["No"]);
   });
 
+  test.each([
+    ["Bash", true],
+    ["Agent", false],
+    ["task", false],
+    ["invoke_agent", false],
+  ])("has its text from a running call of %s that quotes it: %s", async (name, isFromRecord) => {
+    const { pane, call } = openHost();
+    pane.terminal.read = async () => savedScreen("claude", "permission");
+    const shown = (await call("screen")).question.text;
+    const input = `Never do this: ${shown}`;
+    const conversation = { messages: () => [{ id: "1", name, state: "running" }], whole: () => ({ input }) };
+    const open = vi.spyOn(claude.record, "open").mockReturnValue({ conversation });
+    onTestFinished(() => open.mockRestore());
+    expect((await call("screen")).question.text).toBe(isFromRecord ? input : shown);
+  });
+
   test.each(["up", "down"])("gets no other answer when the desk presses %s meanwhile", async (key) => {
     const { screen, onSeen, answers, afterEachKey } = openHost();
     screen.ask();
@@ -67,6 +86,11 @@ describe("a stop", () => {
   test("presses nothing at an idle prompt", async () => {
     const { call, sent } = openHost();
     expect([(await call("interrupt")).status, sent]).toEqual(["idle", []]);
+  });
+
+  test("is offered by the page at an idle prompt once a view, such as a subagent's, has refused a send", () => {
+    const failures = [undefined, { code: "unsafe_text" }, { code: "pane_not_ready" }];
+    expect(failures.map((failure) => offersStop({ status: "idle" }, failure))).toEqual([false, false, true]);
   });
 
   test("takes out what the agent put back, and returns it", async () => {

@@ -116,7 +116,7 @@ export function RunningPane({ onChanged, ...place }: Place & { onChanged: () => 
         asking={isAsking}
         onAction={send}
         onEdit={() => actions.say(undefined)}
-        tools={screen && <Tools screen={screen} controls={controls} isStopping={actions.isBusy("stop")} />}
+        tools={screen && <Tools screen={screen} controls={controls} actions={actions} />}
       >
         <div class="view">
           {/* It stays beneath the terminal, so that the reader comes back to the same place. */}

@@ -2,17 +2,18 @@ import type { VNode } from "preact";
 import type { ScreenReply } from "../../../shared/screen.ts";
 import { Button } from "../button.tsx";
 import { Icon } from "../icon.tsx";
+import type { Actions } from "./use-actions.ts";
 import type { PaneControls } from "./use-controls.ts";
-import { isInTurn } from "./use-feed.ts";
+import { offersStop } from "./use-feed.ts";
 
 interface Props {
   screen: ScreenReply;
   controls: PaneControls;
-  isStopping: boolean;
+  actions: Actions;
 }
 
 /** The mode and Stop, beside the composer's Send. */
-export function Tools({ screen, controls, isStopping }: Props): VNode {
+export function Tools({ screen, controls, actions }: Props): VNode {
   const { mode, modes = [mode] } = screen;
   return (
     <>
@@ -27,8 +28,8 @@ export function Tools({ screen, controls, isStopping }: Props): VNode {
           </select>
         </label>
       )}
-      {isInTurn(screen) && (
-        <Button class="round stop" icon="stop" label="Stop" busy={isStopping} onClick={controls.stop} />
+      {offersStop(screen, actions.failure) && (
+        <Button class="round stop" icon="stop" label="Stop" busy={actions.isBusy("stop")} onClick={controls.stop} />
       )}
     </>
   );

@@ -89,6 +89,11 @@ export function isInTurn(screen: ScreenReply | undefined): boolean {
   return screen?.status === "working" || screen?.status === "blocked";
 }
 
+/** Stop also leaves a view that refuses sends while the agent rests, such as a subagent's. */
+export function offersStop(screen: ScreenReply, failure?: Failure): boolean {
+  return isInTurn(screen) || failure?.code === "pane_not_ready";
+}
+
 /** A small page, or a large one if so much has been said that the small one would leave a gap. */
 async function loadNewest(api: PaneApi, known: MessagePage | undefined): Promise<MessagePage> {
   try {
