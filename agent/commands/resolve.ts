@@ -108,6 +108,7 @@ function toRunnable(entry: Entry, tui: Tui, launch: Launch, { entries }: Catalog
     ...entry,
     template: entry.template ?? (entry.path && readText(new Scan(), entry.path)),
     popupTitle: tui.popupTitleOf?.(entry),
+    isNameAttached: tui.attachesName?.(entry),
     isStale: isStale(entry, tui, launch),
     isReloadShadowed: entries.some(isReload),
   };

@@ -16,6 +16,8 @@ export interface Entry extends Command {
 export interface Runnable extends Entry {
   /** What the agent's popup calls it, if not by its name. */
   popupTitle?: string;
+  /** Pasted whole, its name would be taken for a file to attach. */
+  isNameAttached?: boolean;
   /** The agent may not have its file as it is now. An edited one would run with its old text. */
   isStale?: boolean;
   /** A file has taken over the built-in that would reload it. */

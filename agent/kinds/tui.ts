@@ -74,6 +74,8 @@ export interface Tui {
   garblesFolds?: boolean;
   /** Matches a paste that it may take for a file to attach. */
   attaches?: RegExp;
+  /** Takes the place of `attaches` for a command's name. It may read the disk, so it is called on a disk thread. */
+  attachesName?(entry: Entry): boolean;
   /** Where a paste must be cut in two to stay text. */
   cutPastesAt?: RegExp;
   /** Enter is taken for a newline if it comes sooner than this after a paste. */

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import type { Entry, Runnable } from "../kinds/entry.ts";
 import type { Tui } from "../kinds/tui.ts";
-import { beginsWith, type Echo, findEcho, hasDraft, outline, shownIn, showsOnly } from "../screen/echo.ts";
+import { beginsWith, type Echo, findEcho, hasDraft, isLong, outline, shownIn, showsOnly } from "../screen/echo.ts";
 import type { TerminalKey } from "../screen/keys.ts";
 import type { Composer, Reading } from "../screen/reading.ts";
 import { isHarmless, pastesOf } from "./pastes.ts";
@@ -42,9 +42,10 @@ export class Typist {
   /** False if the agent does not know the name. The composer is then empty again. */
   async writeName(entry: Runnable, patienceMs = RECOGNITION_MS): Promise<boolean> {
     const name = `${entry.trigger ?? "/"}${entry.name}`;
+    const pastes = this.#tui.attachesName && !entry.isNameAttached && !isLong(name) ? [name] : undefined;
     // A stray space shows only now, and some agents would take what follows it for prose.
-    const indent = indentOf(await this.#write(name));
-    if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(name)) === 0)) {
+    const indent = indentOf(await this.#write(name, pastes));
+    if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(name, pastes)) === 0)) {
       throw new ApiError("draft_present", "The agent's prompt holds spaces.");
     }
     if (!this.#tui.rulesFor(entry).confirmsName) return true;
@@ -136,8 +137,8 @@ export class Typist {
     return error instanceof ApiError ? new ApiError(error.code, message) : new Error(message);
   }
 
-  async #write(text: string): Promise<Composer> {
-    for (const paste of pastesOf(text, this.#tui)) await this.#paste(paste);
+  async #write(text: string, pastes = pastesOf(text, this.#tui)): Promise<Composer> {
+    for (const paste of pastes) await this.#paste(paste);
     return this.#expectOurs(ECHO_MS);
   }
 

@@ -80,12 +80,14 @@ function drawnLayout(rows: Row[]): Layout | undefined {
   const previous = before.at(-1)?.text ?? "";
   // With the details hidden, one row is left of the status.
   const isUnderStatus = hasStatus || /^\s*$|●|press tab twice/.test(previous) || SPINNER.test(previous);
-  if (!isUnderStatus && !showsPlaceholder(inside) && !inside.some(hasCursor)) return undefined;
+  // In the alternate buffer a popup opens upwards, in place of the mode.
+  const upwards = before.slice(rule + 1).filter(({ text }) => !MODES.some(([, pattern]) => pattern.test(text)));
+  const typed = inside.map(({ text }) => text).join("");
+  const isUnderPopup = /^ \S/.test(previous) && popupIn(upwards, typed.trim()) !== undefined;
+  if (!isUnderStatus && !isUnderPopup && !showsPlaceholder(inside) && !inside.some(hasCursor)) return undefined;
 
   const statusAt = hasStatus ? rule + 1 : Math.max(before.length - 1, 0);
   const status = before.slice(statusAt);
-  // In the alternate buffer a popup opens upwards, in place of the mode.
-  const upwards = before.slice(rule + 1).filter(({ text }) => !MODES.some(([, pattern]) => pattern.test(text)));
   return {
     mark: `${FIRST_ROW.exec(rows[first]?.text ?? "")?.[1]}`,
     inside,

@@ -1,3 +1,4 @@
+import { exists, stat } from "../../files/disk.ts";
 import type { Reading, Screen } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 import { BLANK, type Tui } from "../tui.ts";
@@ -18,6 +19,8 @@ export const tui: Tui = {
   escapes: { "/": BLANK, "!": " " },
   // Any word may be a file's name.
   attaches: /./,
+  // A name is best pasted whole: the popup for its first letter can push the composer out of a short pane.
+  attachesName: ({ name }) => exists(`/${name}`) && stat(`/${name}`).isFile(),
   foldMarker: /\[PastedText:\d+(lines|chars)(#\d+)?\]/,
   foldLength: 501,
   // It takes an Enter within 40 ms of a paste for part of the paste, and needs a redraw after that.

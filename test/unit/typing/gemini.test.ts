@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { keysOf } from "../../../agent/kinds/gemini/keys.ts";
+import { tui } from "../../../agent/kinds/gemini/tui.ts";
 import { readingOf } from "../../../agent/panes/status.ts";
 import { textOf } from "../../../agent/screen/frame.ts";
 import { parseRows } from "../../../agent/screen/rows.ts";
@@ -34,6 +35,13 @@ test("a composer whose edges are blank rows is read", () => {
   expect(read(plain("draft").replace(/^[▄▀]+$/gm, ""))).toMatchObject({ lines: ["my draft"], mode: "default" });
 });
 
+test("with the details hidden and no cursor, the composer is known by the popup over it", () => {
+  const rule = "─".repeat(36);
+  const under = (...rows) => read(["✦ Done.", "", ...rows, rule, " > /review-the-open-changes", rule].join("\n"));
+  expect(under(" review-the-open-c   Custom comm…", " hanges")).toMatchObject({ popup: "review-the-open-changes" });
+  expect(under(" something else")).toEqual({ state: "unrecognized" });
+});
+
 test("a message is no composer, though it is last on the screen", () => {
   const screen = plain("busy");
   expect(read(screen.slice(0, screen.search(/^.*Thinking/m)))).toEqual({ state: "unrecognized" });
@@ -53,6 +61,13 @@ test("for a screen reader, the composer is read with the details hidden, but not
 test("a command's own numbered lines are no options", () => {
   const { question } = read(plain("no-colour-command").replace("echo two   ", "● 1. Cancel"));
   expect(question.options.map(({ label }) => label)[0]).toBe("Allow once");
+});
+
+test("only a name that is a file's path would be attached", () => {
+  const folder = tempFolder(onTestFinished);
+  writeFiles(folder, { init: "" });
+  const isAttached = (path) => tui.attachesName({ name: path.slice(1), source: "builtin" });
+  expect([`${folder}/init`, folder, `${folder}/missing`].map(isAttached)).toEqual([true, false, false]);
 });
 
 const unbind = (command, key) => ({ command: `-${command}`, key });
