@@ -15,6 +15,7 @@ export type Option = z.infer<typeof Option>;
 export const Question = z.object({
   title: z.string(),
   text: z.string().check(z.describe("The whole of what is being asked about. An edit is a unified diff")),
+  notes: z.optional(z.string().check(z.describe("What else the dialog says, such as a reason or a warning"))),
   incomplete: z.optional(z.literal(true).check(z.describe("The screen cuts `text`, and the record does not have it"))),
   multiple: z.boolean(),
   options: z.array(Option),

@@ -125,14 +125,19 @@ const readPendingCall = diskTask("call", (query: RecordQuery, shown: string) =>
 
 /** A subagent's call is not in the record, so even a lone candidate must account for most of what is shown. */
 function inputShownIn(inputs: string[], shown: string): string | undefined {
-  // Without digits, since a dialog numbers the lines of an edit.
-  const letters = (text: string): string => text.replace(/\P{L}/gu, "");
-  const rows = shown.split("\n").map(letters).filter(Boolean);
-  const shownLength = rows.join("").length;
+  const shownLength = letters(shown).length;
   const matches = inputs.filter((input) => {
-    const whole = letters(input);
-    const found = rows.filter((row) => whole.includes(row)).join("").length;
-    return found > 0 && found >= Math.min(whole.length, shownLength * 0.6);
+    const found = shownLength - letters(rowsOutside(input, shown).join("")).length;
+    return found > 0 && found >= Math.min(letters(input).length, shownLength * 0.6);
   });
   return matches.length === 1 ? matches[0] : undefined;
 }
+
+/** The rows of a dialog that say something which `input` does not. */
+export function rowsOutside(input: string, shown: string): string[] {
+  const whole = letters(input);
+  return shown.split("\n").filter((row) => !whole.includes(letters(row)));
+}
+
+/** Without digits, since a dialog numbers the lines of an edit. */
+const letters = (text: string): string => text.replace(/\P{L}/gu, "");

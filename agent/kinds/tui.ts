@@ -84,6 +84,8 @@ export interface Tui {
   dialogDelayMs?: number;
   /** A record's `obstacle` is a view that Esc leaves. */
   escLeavesObstacles?: boolean;
+  /** The built-in that is typed in spite of an `obstacle`, because it leads out of that view. */
+  leavesObstaclesBy?: string;
   /** Whether a busy agent queues a file's command. All queue prompts. */
   queuesCommands: boolean;
   /** What makes it read the entry's file. Undefined if nothing short of a restart does. */

@@ -9,7 +9,7 @@ import type { ShownOption, ShownQuestion } from "../screen/reading.ts";
 import { requireKind } from "./refusals.ts";
 import type { GuardedTerminal, Typing } from "./terminal.ts";
 import { REACTION_MS } from "./terminal.ts";
-import { screenReply, type View } from "./view.ts";
+import { asksTheSame, screenPart, screenReply, type View } from "./view.ts";
 
 /** Nothing is confirmed after this long, so that the reply still beats its deadline. */
 const ANSWERING_MS = 18_000;
@@ -23,10 +23,13 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
   const wanted = new Set(request.options);
   let asked: ShownQuestion;
 
+  const isStillAsked = async (): Promise<boolean> =>
+    asksTheSame(terminal.pane, await terminal.latest(), request.revision);
+
   async function check(): Promise<void> {
     const { reading, reply } = await terminal.look();
     if (reading.state !== "dialog") throw new ApiError("no_dialog", "No question is open.");
-    if (reply.revision !== request.revision) throw changed();
+    if (reply.revision !== screenPart(request.revision) || !(await isStillAsked())) throw changed();
     if (!reading.question) throw new ApiError("screen_unrecognized", "This dialog's choices cannot be read. Use keys.");
     asked = reading.question;
     requireFitting(asked, wanted, text);
@@ -123,9 +126,9 @@ export function answer(terminal: GuardedTerminal, request: AnswerRequest): Typin
     await terminal.outwaitDialog();
     const [key, isReady] = await prepare();
     const { revision } = (await terminal.latest()).reply;
-    if (!(await terminal.press(key, holds(isReady)))) throw changed();
+    if (!(await isStillAsked()) || !(await terminal.press(key, holds(isReady)))) throw changed();
     const after = await terminal.watch(REACTION_MS, ({ reply }) => reply.revision !== revision);
-    if (after.reply.revision === revision) {
+    if (after.reply.revision === revision && (await isStillAsked())) {
       throw new ApiError("pane_not_ready", "The question is still on the screen. The agent may yet take the answer.");
     }
     const answeredAt = Date.now();

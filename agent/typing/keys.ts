@@ -7,7 +7,7 @@ import type { Reading } from "../screen/reading.ts";
 import { requireKind } from "./refusals.ts";
 import type { Guard, GuardedTerminal, Typing } from "./terminal.ts";
 import type { View } from "./view.ts";
-import { screenReply } from "./view.ts";
+import { asksTheSame, screenPart, screenReply } from "./view.ts";
 
 /** A key may change nothing, such as Up on the first option. */
 const REACTION_MS = 1_500;
@@ -35,6 +35,7 @@ export function keyPress(
     check: async () => requireSeen(await terminal.look(), key, revision),
     async type() {
       await terminal.outwaitDialog();
+      if (key !== "esc" && !(await asksTheSame(terminal.pane, await terminal.latest(), revision))) throw changed();
       const before = await press((view) => requireSeen(view, key, revision));
       // It takes a second Esc to clear a draft, sooner than a phone could ask for it.
       if (isIdleDraft(before.reading)) await press(({ reply }) => reply.revision === revision);
@@ -62,8 +63,10 @@ function requireSeen({ reading, reply }: View, key: Key, revision: string | unde
   if (reading.state !== "dialog") {
     throw new ApiError("no_dialog", "No menu or approval is open, and only Esc can be pressed without one.");
   }
-  if (revision !== reply.revision) {
-    throw new ApiError("stale_revision", "That is not the open dialog's revision. Read the screen again first.");
-  }
+  if (screenPart(revision) !== reply.revision) throw changed();
   return true;
+}
+
+function changed(): ApiError {
+  return new ApiError("stale_revision", "That is not the open dialog's revision. Read the screen again first.");
 }

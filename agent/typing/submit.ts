@@ -7,7 +7,9 @@ import { type Entry, isBuiltin, type Runnable } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Kind } from "../kinds/kind.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
+import type { RecordedState } from "../panes/status.ts";
 import { recordedState, recordOf } from "../panes/status.ts";
+import type { Screen } from "../screen/reading.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
 import { awaitReceipt, isRefusedSince, type Taken } from "./receipt.ts";
 import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
@@ -34,12 +36,19 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
   const message = vetted(kind, request);
   const mayQueue = isTakenWhileBusy(kind, message);
 
+  async function recordedAt(screen: Screen): Promise<RecordedState> {
+    const recorded = await recordedState(...recordOf(pane, screen), {});
+    const isWayOut =
+      message.type === "command" && isBuiltin(message.entry) && message.entry.name === tui.leavesObstaclesBy;
+    return isWayOut ? { ...recorded, obstacle: undefined } : recorded;
+  }
+
   /** Where the screen and the record disagree, one may only be late. If they go on disagreeing, the safer one wins. */
   async function requireReady(): Promise<{ textBefore: string; wasBusy: boolean }> {
     const deadline = Date.now() + REDRAW_MS;
     for (;;) {
       const { screen, reading, reply } = await terminal.look();
-      const recorded = await recordedState(...recordOf(pane, screen), {});
+      const recorded = await recordedAt(screen);
       const [byScreen, byRecord] = [refusalFor(reading, mayQueue), refusalForRecord(recorded, mayQueue)];
       const refusal = recorded.obstacle && reading.state !== "dialog" ? byRecord : (byScreen ?? byRecord);
       if (!refusal) return { textBefore: reply.text, wasBusy: [reply.status, recorded.status].includes("working") };
@@ -55,7 +64,7 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
   /** The record can know of a turn that the screen does not show. */
   async function lastObjection(): Promise<ApiError | undefined> {
     const { screen } = await terminal.latest();
-    return refusalForRecord(await recordedState(...recordOf(pane, screen), {}), mayQueue);
+    return refusalForRecord(await recordedAt(screen), mayQueue);
   }
 
   async function type(): Promise<ScreenReply & Omit<Taken, "view">> {

@@ -1,7 +1,8 @@
 // One look at a pane, and all that a device is told about it.
+
 import { createHash } from "node:crypto";
 import type { Question, ScreenReply } from "../../shared/screen.ts";
-import { pendingCall, pendingPlan } from "../conversation/messages.ts";
+import { pendingCall, pendingPlan, rowsOutside } from "../conversation/messages.ts";
 import type { Launch } from "../files/launch.ts";
 import { findKind } from "../kinds/registry.ts";
 import { type Pane, screenOf } from "../panes/pane.ts";
@@ -26,21 +27,45 @@ export interface View {
 export async function screenReply(pane: Pane, view?: View, isStyled = false): Promise<ScreenReply> {
   const { screen, reading, reply } = view ?? viewOf(pane, await screenOf(pane));
   const mode = reading.state === "composer" ? reading.mode : undefined;
-  const [recorded, question, modes] = await Promise.all([
+  const shown = reading.state === "dialog" ? reading.question : undefined;
+  const [recorded, whole, modes] = await Promise.all([
     glanceAtRecord(pane, screen),
-    reading.state === "dialog" ? reading.question && toQuestion(pane, screen, reading.question) : undefined,
+    wholeText(pane, screen, reading),
     mode === undefined ? undefined : modesOf(pane, mode),
   ]);
   const rows = isStyled ? parseRows(screen.ansi).map(textRuns) : undefined;
-  return { ...reply, status: statusOf(pane, recorded, reading), rows, question, draft: draftIn(reading), mode, modes };
+  return {
+    text: reply.text,
+    status: statusOf(pane, recorded, reading),
+    revision: whole === undefined ? reply.revision : `${reply.revision}.${digest(whole)}`,
+    rows,
+    question: shown && toQuestion(shown, whole),
+    draft: draftIn(reading),
+    mode,
+    modes,
+  };
 }
 
-async function toQuestion(pane: Pane, screen: Screen, shown: ShownQuestion): Promise<Question> {
+/** The part of a revision that covers the screen. After a dot, another covers what the record added to a question. */
+export const screenPart = (revision: string | undefined): string | undefined => revision?.split(".")[0];
+
+/** Two approvals can be drawn alike, and differ only in what the caller was shown from the record. */
+export async function asksTheSame(pane: Pane, { screen, reading }: View, revision = ""): Promise<boolean> {
+  const seen = revision.split(".")[1];
+  return seen === undefined || seen === digest((await wholeText(pane, screen, reading)) ?? "");
+}
+
+async function wholeText(pane: Pane, screen: Screen, reading: Reading): Promise<string | undefined> {
+  const { call, text = "" } = (reading.state === "dialog" && reading.question) || {};
+  return call && (call.isPlan ? pendingPlan(pane, screen) : pendingCall(pane, screen, text));
+}
+
+function toQuestion(shown: ShownQuestion, whole: string | undefined): Question {
   const { title, text, call, tickKey } = shown;
-  const whole = call && (await (call.isPlan ? pendingPlan(pane, screen) : pendingCall(pane, screen, text)));
   return {
     title,
     text: whole ?? text,
+    notes: (whole !== undefined && rowsOutside(whole, text).join("\n")) || undefined,
     incomplete: (call?.isCut && whole === undefined) || undefined,
     multiple: tickKey !== undefined,
     options: shown.options
@@ -92,10 +117,7 @@ export function unwrapped({ lines, width = Number.POSITIVE_INFINITY }: Pick<Comp
 export function viewOf({ kind, instance }: Pane, screen: Screen): View {
   const rows = parseRows(screen.ansi);
   const reading = readingOf(kind, screen, rows);
-  const revision = createHash("sha256")
-    .update([instance, ...affectedByKeys(reading)].join("\n"))
-    .digest("hex")
-    .slice(0, 16);
+  const revision = digest([instance, ...affectedByKeys(reading)].join("\n"));
   return { screen, reading, reply: { text: textOf(rows), status: shownStatus(reading), revision } };
 }
 
@@ -114,4 +136,8 @@ function fingerprint({ text, cells }: Row): string {
   const highlights = cells.map(({ background, inverse }) => `${background}${inverse ? "!" : ""}`);
   const changes = highlights.flatMap((highlight, at) => (highlight === highlights[at - 1] ? [] : [at, highlight]));
   return `${text.replace(SPINNER_OR_TIMER, "").trimEnd()}\t${changes}`;
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }

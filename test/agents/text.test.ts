@@ -144,7 +144,8 @@ describe.each(AGENT_KINDS)("%s", (kind) => {
     const { pane, launch, waitFor } = desk.agent;
     await desk.kill();
     // Unlike bash, dash does not know a bracketed paste, and runs each line of one.
-    pane.type("\x15reset; exec dash -i\r");
+    pane.type("\x15reset; PS1=dash$((1 + 1)) exec dash -i\r");
+    await waitFor("dash2");
     await launch();
     await desk.until("idle");
     pane.type("/freeze\r");

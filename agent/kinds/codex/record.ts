@@ -18,7 +18,7 @@ const FORKED = /^• (Fork created|Working directory changed|Thread forked)/m;
 const ALIKE = "Several Codex conversations fit this pane's title and screen. Give this one a name with /rename.";
 const UNKNOWN =
   'Neither the title nor the screen tells which Codex conversation this is. Add "thread-id" to tui.terminal_title.';
-const SUBAGENT = "The pane shows a subagent, which would get the text. Go back to Main with /subagents at the desk.";
+const SUBAGENT = "The pane shows a subagent, which would get the text. Go back to Main with /subagents.";
 const DISCONNECTED = "Codex has lost its background server, and takes nothing until it is back. Restart Codex.";
 const REMOTE = "This Codex is connected to a remote server, which keeps the conversation.";
 const OLD_FORMAT = "This conversation is in an older Codex's format. `codex migrate-rollouts` converts it.";

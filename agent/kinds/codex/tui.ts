@@ -25,6 +25,7 @@ export const tui: Tui = {
   // It looks at most every 10 s, and never at a folder that was missing when it started.
   reloadFor: ({ source }) => (source === "skill" ? "watcher" : undefined),
   // In a repository, /new first asks which worktree to use.
+  leavesObstaclesBy: "subagents",
   newConversation: ["clear", "new"],
 };
 

@@ -149,7 +149,7 @@ describe("codex with its daemon", () => {
     ]);
   });
 
-  test("a subagent's words stay out, and nothing is typed to it", async () => {
+  test("a subagent's words stay out, nothing is typed to it, and the phone can leave it", async () => {
     const { first } = office;
     await clear(first);
     first.model.reply({
@@ -166,6 +166,12 @@ describe("codex with its daemon", () => {
     await saying(first).toEqual(["A task for the subagent"]);
     const { status, body } = await first.run("hi");
     expect([status, body.detail]).toEqual([409, expect.stringContaining("subagent")]);
+
+    expect((await first.run("subagents")).body.status).toBe("blocked");
+    const { revision, question } = await first.get("/screen");
+    const { id } = question.options.find(({ label }) => label.includes("Main"));
+    await office.relay.post(`${first.session}/answer`, { revision, options: [id] });
+    await saying(first).toEqual(["Delegate it"]);
   });
 
   test("after /cd the new folder's skills are listed and run", async () => {

@@ -82,6 +82,40 @@ describe("a question", () => {
   });
 });
 
+describe("an approval whose call the record has", () => {
+  function asking(input, shown = "touch approved") {
+    const host = openHost();
+    const call = { id: "1", role: "tool", name: "Bash", text: "", state: "running", input };
+    const conversation = { id: "one", messages: () => [call], whole: () => call };
+    const open = vi.spyOn(claude.record, "open").mockReturnValue({ conversation });
+    onTestFinished(() => open.mockRestore());
+    host.screen.ask();
+    const draw = () => host.screen.draw().replace(" touch approved\n", `${"╌".repeat(120)}\n ${shown}\n`);
+    host.pane.terminal.read = async () => ({ ansi: draw(), title: "" });
+    return { ...host, recorded: call };
+  }
+
+  test("is not answered once another that is drawn alike has taken its place", async () => {
+    const { call, recorded, sent, answers, onSeen } = asking("touch approved 1");
+    const { revision, question } = await call("screen");
+    expect(question.text).toBe("touch approved 1");
+    recorded.input = "touch approved 2";
+    await expect(call("answer", { revision, options: ["1"] })).rejects.toEqual(refusal("stale_revision"));
+    await expect(call("pressKey", { revision, key: "enter" })).rejects.toEqual(refusal("stale_revision"));
+    expect(sent).toEqual([]);
+    await onSeen("answer", { options: ["1"] });
+    expect(answers).toEqual(["Yes"]);
+  });
+
+  test("never says less than the screen", async () => {
+    const { call } = asking("touch approved", "touch approved\n rm -r x");
+    expect((await call("screen")).question).toMatchObject({
+      text: "touch approved",
+      notes: expect.stringContaining("rm -r x"),
+    });
+  });
+});
+
 describe("a stop", () => {
   test("presses nothing at an idle prompt", async () => {
     const { call, sent } = openHost();

@@ -22,7 +22,7 @@ export function identityOf({ title, text, options }: Question): string {
 }
 
 export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
-  const { title, text, options, multiple, incomplete } = question;
+  const { title, text, notes, options, multiple, incomplete } = question;
   const [isOpen, setOpen] = useState(true);
   const [chosen, setChosen] = useState(() =>
     options.filter(({ selected }) => multiple && selected).map(({ id }) => id),
@@ -70,6 +70,7 @@ export function QuestionCard({ question, controls, onUseKeys }: Props): VNode {
               <Code text={text.replace(REORDERING, "\ufffd")} />
             </pre>
           )}
+          {notes && <p class="notes">{notes.replace(REORDERING, "\ufffd")}</p>}
           {incomplete && (
             <Notice
               title="Part of this cannot be shown"
