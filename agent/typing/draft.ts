@@ -1,4 +1,5 @@
 // Sending or discarding what stands in the agent's composer.
+import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { DraftRequest, ScreenReply } from "../../shared/screen.ts";
 import { visible } from "../screen/echo.ts";
@@ -12,7 +13,7 @@ const CHANGE_MS = 500;
 const MAX_KEYS_PER_LOOK = 200;
 
 export function draftAction(terminal: GuardedTerminal, { revision, action }: DraftRequest): Typing<ScreenReply> {
-  requireKind(terminal.pane);
+  const { tui } = requireKind(terminal.pane);
 
   function isSeen({ reading, reply }: View): true {
     if (draftIn(reading) !== undefined && reply.revision === revision) return true;
@@ -48,6 +49,8 @@ export function draftAction(terminal: GuardedTerminal, { revision, action }: Dra
       return { ...(await screenReply(terminal.pane, await terminal.latest())), returned };
     }
     const isUnsent = ({ reading }: View): boolean => draftIn(reading) !== undefined;
+    // The desk may have pasted it a moment ago.
+    await pause(tui.enterDelayMs ?? 0);
     await terminal.press(terminal.keys.submit, isSeen);
     if (isUnsent(await terminal.watch(REACTION_MS, (now) => !isUnsent(now)))) {
       throw new ApiError("pane_not_ready", "The agent has not taken the draft. Look at its screen.");

@@ -22,8 +22,8 @@ const SETTLE_MS = 600;
 export const FRESH_MS = 40;
 /** An agent records that it asks before it has drawn the question, by up to this long on a loaded machine. */
 const DRAWING_MS = 3_000;
-/** A look that takes longer is slow, even if all are. */
-const MAX_LOOK_MS = 60;
+/** A look that takes longer is slow, even if all are. Herdr can sleep for 100 ms before it reads the screen. */
+const MAX_LOOK_MS = 200;
 const FRESH_LOOK_PATIENCE_MS = 5_000;
 
 /** Whether input may be sent to this screen. It may throw a refusal instead of saying no. */

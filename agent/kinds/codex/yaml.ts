@@ -64,7 +64,7 @@ function parseDocument(text: string): Document {
   if (CONTROL.test(text)) throw new Rejection("it holds a control character", text.search(CONTROL));
   const document = yaml().parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   // libyaml needs no space between a closing quote and a comment.
-  const error = document.errors.find(({ message }) => !message.startsWith("Comments must be withValuesSplitOff"));
+  const error = document.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
   if (error) throw new Rejection(error.message, error.pos[0]);
   // Resolving each alias would search the whole document each time.
   const anchors = new Set<string | undefined>();
