@@ -30,6 +30,8 @@ export interface RecordReader {
   open(agent: RunningAgent): AgentRecord | Promise<AgentRecord>;
   /** The agent can change folder without its process following, so a listing needs `AgentRecord.cwd`. */
   movesFolder?: boolean;
+  /** The record names its process, so nothing on the screen will settle a doubt. */
+  namesProcess?: boolean;
 }
 
 /** `background`: its turn is over and it takes input as usual, but it waits for work of its own and will go on. */

@@ -79,16 +79,15 @@ export function startDiskThread(): void {
 
 // On a disk thread.
 
-const encoder = new TextEncoder();
-let currentPath: Uint8Array | undefined;
+let currentPath: Buffer | undefined;
 
 /** Call it before each system call on a path, so that the main thread can name the one that does not return. */
 export function noteReading(path: string): void {
-  if (currentPath) currentPath[encoder.encodeInto(path, currentPath).written] = 0;
+  if (currentPath) currentPath[currentPath.write(path)] = 0;
 }
 
 export function serveDiskTasks(): void {
-  currentPath = workerData;
+  currentPath = Buffer.from(workerData.buffer);
   parentPort?.on("message", async ({ name, args }: Call) => {
     try {
       parentPort?.postMessage({ value: await tasks.get(name)?.(...(args as never[])) } satisfies Answer);

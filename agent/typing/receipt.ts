@@ -1,10 +1,12 @@
 // Making sure, after Enter, that the agent took what was typed.
+
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { Receipt } from "../../shared/running.ts";
 import { newsSince, type Sent } from "../conversation/answer.ts";
 import { isBuiltin } from "../kinds/entry.ts";
 import type { RecordedMessage } from "../kinds/record.ts";
+import { findKind } from "../kinds/registry.ts";
 import type { Submission, Tui } from "../kinds/tui.ts";
 import { visible } from "../screen/echo.ts";
 import type { Composer } from "../screen/reading.ts";
@@ -43,6 +45,7 @@ export async function awaitReceipt(
   const { time, composer, textBefore, wasBusy } = enter;
   const isInterface = typed.type === "command" && isBuiltin(typed.entry);
   const leavesRecord = typed.type === "prompt" || !isInterface || tui.rulesFor(typed.entry).isRecorded === true;
+  const doubtMs = findKind(terminal.pane.kind)?.record?.namesProcess ? 0 : DOUBT_MS;
   let view = leavesRecord ? await terminal.latest() : await terminal.settled("working");
   let hasSettled = !leavesRecord;
 
@@ -65,7 +68,7 @@ export async function awaitReceipt(
 
     const isShown = isInterface || isInDoubt || view.reply.text !== textBefore;
     const expectsNoRecord =
-      !leavesRecord || (isInDoubt && Date.now() - time > DOUBT_MS) || (isInterface && view.reading.state === "dialog");
+      !leavesRecord || (isInDoubt && Date.now() - time >= doubtMs) || (isInterface && view.reading.state === "dialog");
     if (!own && isShown && (isLate || (expectsNoRecord && hasSettled))) return taken("shown");
     if (isLate) throw new ApiError("pane_not_ready", "The text left the prompt, but the agent shows no sign of it.");
 

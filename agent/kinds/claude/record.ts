@@ -15,7 +15,7 @@ const TITLE_MARK = /^[^\p{L}\p{N}\s] /u;
 /** When background work ends, it is idle for a moment before it goes on, and again before that turn is written. */
 const RESUMING_MS = 750;
 
-export const record: RecordReader = { open };
+export const record: RecordReader = { namesProcess: true, open };
 
 function open(agent: RunningAgent): AgentRecord {
   const { cwd, env } = agent.launch;
