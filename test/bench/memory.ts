@@ -27,7 +27,8 @@ export async function memory(onEnd) {
   onEnd(() => empty.kill());
   const { child: host } = desk.start(["connect"]);
   await once(host.stderr, "data");
-  await pause(2_000);
+  // V8 gives back the garbage of the start after about ten idle seconds.
+  await pause(15_000);
   const above = () => megabytes(host) - megabytes(empty);
   report("idle", above(), " MB", { atMost: 30, note: `above ${Math.round(megabytes(empty))} MB` });
 

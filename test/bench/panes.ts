@@ -69,7 +69,8 @@ export async function running(onEnd) {
   });
   report("resolving a name among 250 files", resolve, " ms", { atMost: 5 });
 
-  const { id, pane } = await startStandInAgent(tmuxServer(env, onEnd), root);
+  // The stand-in does not scroll, and the long arguments must fit.
+  const { id, pane } = await startStandInAgent(tmuxServer(env, onEnd), root, { height: 120 });
   const surfaces = await medians(
     { pane: call(`/commands?pane=${id}`), runner: call(`/commands?pane=${id}&surface=runner`) },
     ROUNDS,
