@@ -74,7 +74,7 @@ export function readOnThisThread(): void {
 
 /** So that the first request does not wait for one. */
 export function startDiskThread(): void {
-  if (usesThreads) scheduler.addThread();
+  if (usesThreads) scheduler.warmUp();
 }
 
 // On a disk thread.
@@ -177,7 +177,11 @@ export class Scheduler {
     });
   }
 
-  addThread(): void {
+  warmUp(): void {
+    if (this.#threads.length === 0) this.#addThread();
+  }
+
+  #addThread(): void {
     const thread = new Thread(
       () => this.#review(),
       (error) => {
@@ -195,7 +199,7 @@ export class Scheduler {
       const thread = this.#threads.find(({ isIdle }) => isIdle);
       if (!thread) {
         if (this.#threads.length < this.#maxThreads && this.#threads.every(({ busyMs }) => busyMs > SLOW_MS)) {
-          this.addThread();
+          this.#addThread();
         }
         break;
       }
