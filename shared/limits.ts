@@ -1,4 +1,4 @@
-// The limits that the relay and the host both know. docs/api.md states them.
+// The limits that the relay and the host both know. docs/reference/api.md states them.
 
 export const DEFAULT_COMMANDS = 500;
 export const MAX_COMMANDS = 5_000;
