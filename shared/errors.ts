@@ -39,6 +39,8 @@ export const ERROR_STATUS = {
   shell_mode: 409,
   screen_unrecognized: 409,
   pane_not_ready: 409,
+  cannot_restart: 409,
+  start_failed: 409,
 
   too_large: 413,
   rate_limited: 429,

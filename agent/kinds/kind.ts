@@ -1,6 +1,7 @@
 import type { Launch } from "../files/launch.ts";
 import type { Scan } from "../files/scan.ts";
 import type { Entry } from "./entry.ts";
+import type { Launcher } from "./launcher.ts";
 import type { RecordReader } from "./record.ts";
 import type { Tui } from "./tui.ts";
 
@@ -20,6 +21,8 @@ export interface Kind {
   discover(launch: Launch, scan: Scan): Entry[];
   tui: Tui;
   record?: RecordReader;
+  /** Without one it can be neither started nor restarted. */
+  launcher?: Launcher;
 }
 
 /** How to tell the agent's interactive process from every other. */

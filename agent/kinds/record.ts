@@ -56,6 +56,8 @@ export interface AgentRecord {
 export interface Conversation {
   id: string;
   title?(): string | undefined;
+  /** What the agent resumes it by, where that is not `id`. Undefined if resuming would not lead back to it. */
+  resumeId?(): string | undefined;
   /**
    * The live branch, newest first, without injected context. `cursor` is a message's, and the walk begins with that
    * message. It comes from a device, so it may be anything: it is never part of a path.

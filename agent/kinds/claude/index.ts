@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { launcher } from "./launcher.ts";
 import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
@@ -15,4 +16,14 @@ const program: Program = {
   ],
 };
 
-export const claude: Kind = { name: "claude", title: "Claude", program, variables, builtins, discover, tui, record };
+export const claude: Kind = {
+  name: "claude",
+  title: "Claude",
+  program,
+  variables,
+  builtins,
+  discover,
+  tui,
+  record,
+  launcher,
+};

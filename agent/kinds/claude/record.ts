@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import { exists, namesIn } from "../../files/disk.ts";
 import { lineAt } from "../../files/json-lines.ts";
-import { homeOf } from "../../files/launch.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
 import { asString, type Fields } from "../../files/values.ts";
 import type { AgentProcessInfo, AgentRecord, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
 import { messagesFrom, WRITE_LAG_MS, wholeMessage } from "./messages.ts";
@@ -17,9 +17,12 @@ const RESUMING_MS = 750;
 
 export const record: RecordReader = { namesProcess: true, open };
 
+export function configFolderOf(launch: Launch): string {
+  return resolve(launch.cwd, launch.env.CLAUDE_CONFIG_DIR || join(homeOf(launch), ".claude"));
+}
+
 function open(agent: RunningAgent): AgentRecord {
-  const { cwd, env } = agent.launch;
-  const config = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeOf(agent.launch), ".claude"));
+  const config = configFolderOf(agent.launch);
   if (!agent.process) return reportedRecord(agent, config);
   const own = readSession(config, `${agent.process.pid}.json`);
   if (!own || !isAbout(own, agent.process)) {
@@ -54,6 +57,8 @@ function recordOf(agent: RunningAgent, config: string, session: Fields): AgentRe
     obstacle,
     conversation: {
       id: String(session.sessionId),
+      // A background job runs in another process, which a restart would not touch.
+      resumeId: () => (session.jobId ? undefined : String(session.sessionId)),
       title: () => titleOf(session, agent.title),
       messages(cursor) {
         const messages = messagesFrom({ path: path(), startedAt }, cursor, mayQueue);

@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { launcher } from "./launcher.ts";
 import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
@@ -16,4 +17,14 @@ const program: Program = {
   folderOption: { long: "--cd", short: "-C" },
 };
 
-export const codex: Kind = { name: "codex", title: "Codex", program, variables, builtins, discover, tui, record };
+export const codex: Kind = {
+  name: "codex",
+  title: "Codex",
+  program,
+  variables,
+  builtins,
+  discover,
+  tui,
+  record,
+  launcher,
+};

@@ -42,6 +42,15 @@ export class Rollouts {
     return this.#find(thread, this.#days(createdAt(thread), Date.now()));
   }
 
+  /** The last so many to have been begun. */
+  newest(count: number): Rollout[] {
+    const files: Rollout[] = [];
+    for (const folder of this.#days(0, Date.now())) {
+      if (files.push(...this.#filesIn(folder).reverse()) >= count) break;
+    }
+    return files.slice(0, count);
+  }
+
   header({ path }: Rollout): Fields {
     if (!this.#headers.has(path)) {
       this.#headers.set(path, asFields(lineAt(path, 0)?.parse()?.payload));
@@ -71,14 +80,18 @@ export class Rollouts {
 
   #find(wanted: string, folders: Iterable<string>, accepts = (_: Rollout): boolean => true): Rollout | undefined {
     for (const folder of folders) {
-      const files = this.#namesIn(folder).flatMap((name): Rollout | [] => {
-        const [, thread, id = thread] = (name.includes(wanted) && FILE_NAME.exec(name)) || [];
-        return thread && id ? { path: join(folder, name), thread, id, end: Number.POSITIVE_INFINITY } : [];
-      });
+      const files = this.#filesIn(folder, wanted);
       const [newest] = files.filter(accepts).sort((a, b) => (a.id < b.id ? 1 : -1));
       if (newest) return newest;
     }
     return undefined;
+  }
+
+  #filesIn(folder: string, wanted = ""): Rollout[] {
+    return this.#namesIn(folder).flatMap((name): Rollout | [] => {
+      const [, thread, id = thread] = (name.includes(wanted) && FILE_NAME.exec(name)) || [];
+      return thread && id ? { path: join(folder, name), thread, id, end: Number.POSITIVE_INFINITY } : [];
+    });
   }
 
   /** The folders of the days between two times, newest first. */

@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { launcher } from "./launcher.ts";
 import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
@@ -10,4 +11,14 @@ const program: Program = {
   otherCommands: ["extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills"],
 };
 
-export const gemini: Kind = { name: "gemini", title: "Gemini", program, variables, builtins, discover, tui, record };
+export const gemini: Kind = {
+  name: "gemini",
+  title: "Gemini",
+  program,
+  variables,
+  builtins,
+  discover,
+  tui,
+  record,
+  launcher,
+};

@@ -63,15 +63,15 @@ function isStarting({ launch, screen }: RunningAgent): boolean {
 /** The call that asks to approve a plan only names its file, which is in a folder named after the session. */
 function withPlans(session: Session): Conversation {
   const conversation = conversationOf(session);
+  const sessionId = (): string | undefined => asString(lineAt(session.path, 0)?.parse()?.sessionId);
   function whole(id: string): ReturnType<Conversation["whole"]> {
     const message = conversation.whole(id);
     const name = message?.state === "running" && /plan_filename\W+([^"\n]+)/.exec(message.input ?? "")?.[1];
     if (!message || !name) return message;
-    const sessionId = asString(lineAt(session.path, 0)?.parse()?.sessionId) ?? "";
-    const path = join(dirname(session.path), "..", basename(sessionId), "plans", basename(name));
+    const path = join(dirname(session.path), "..", basename(sessionId() ?? ""), "plans", basename(name));
     return { ...message, input: readText(new Scan(), path) ?? message.input };
   }
-  return { ...conversation, whole };
+  return { ...conversation, whole, resumeId: sessionId };
 }
 
 async function findSession(agent: RunningAgent): Promise<Found> {
@@ -133,11 +133,14 @@ function hasBegun(session: Session | undefined): boolean {
 
 const conversationOf = ({ path }: Session): Conversation => conversationIn(path, basename(path));
 
-function folderOf(launch: Launch): string | undefined {
+const folderOf = (launch: Launch): string | undefined => projectFolders(launch).get(launch.cwd);
+
+/** Where it keeps the records of each folder that it has worked in. */
+export function projectFolders(launch: Launch): Map<string, string> {
   const home = geminiHomeOf(launch);
   const root = join(home, launch.env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini");
-  const name = asString(asFields(readJson(join(root, "projects.json")).projects)[launch.cwd]);
-  return name && join(root, "tmp", basename(name));
+  const projects = Object.entries(asFields(readJson(join(root, "projects.json")).projects));
+  return new Map(projects.map(([path, name]) => [path, join(root, "tmp", basename(`${name}`))]));
 }
 
 function readJson(path: string): Fields {

@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { launcher } from "./launcher.ts";
 import { record, recordVariables } from "./record.ts";
 import { tui } from "./tui.ts";
 
@@ -23,4 +24,5 @@ export const opencode: Kind = {
   discover,
   tui,
   record,
+  launcher,
 };

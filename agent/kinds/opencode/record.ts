@@ -2,7 +2,7 @@
 
 import { basename, join, resolve } from "node:path";
 import { exists, stat, withOpenFile } from "../../files/disk.ts";
-import { homeOf } from "../../files/launch.ts";
+import { homeOf, type Launch } from "../../files/launch.ts";
 import { packageVersion } from "../../files/paths.ts";
 import { type OpenFile, openFiles } from "../../system/processes/open-files.ts";
 import { openDatabase, SqliteMissing } from "../../system/sqlite.ts";
@@ -24,7 +24,7 @@ export const record: RecordReader = {
 async function open(agent: RunningAgent): Promise<AgentRecord> {
   if (showsNoSession(agent)) return {};
   const held = agent.process ? openFiles(agent.process.pid, (path) => basename(path).startsWith("opencode")) : [];
-  const path = databasePath(agent, held);
+  const path = databasePath(agent.launch, held);
   if (!exists(path) || held.some((file) => file.path === `${path} (deleted)`)) {
     return { doubt: `OpenCode's database is not at ${path}.` };
   }
@@ -47,7 +47,7 @@ async function open(agent: RunningAgent): Promise<AgentRecord> {
 }
 
 /** A build from another channel than the releases has a database of its own. */
-function databasePath({ launch }: RunningAgent, held: OpenFile[]): string {
+export function databasePath(launch: Launch, held: OpenFile[]): string {
   const { cwd, env } = launch;
   const folder = resolve(cwd, env.XDG_DATA_HOME || join(homeOf(launch), ".local/share"), "opencode");
   if (env.OPENCODE_DB) return resolve(folder, env.OPENCODE_DB);

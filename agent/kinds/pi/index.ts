@@ -1,6 +1,7 @@
 import type { Kind, Program } from "../kind.ts";
 import builtins from "./builtins.json" with { type: "json" };
 import { discover, variables } from "./discover.ts";
+import { launcher } from "./launcher.ts";
 import { record } from "./record.ts";
 import { tui } from "./tui.ts";
 
@@ -10,4 +11,4 @@ const program: Program = {
   otherCommands: ["auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"],
 };
 
-export const pi: Kind = { name: "pi", title: "pi", program, variables, builtins, discover, tui, record };
+export const pi: Kind = { name: "pi", title: "pi", program, variables, builtins, discover, tui, record, launcher };

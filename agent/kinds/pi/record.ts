@@ -62,10 +62,12 @@ function open(agent: RunningAgent): AgentRecord {
   const hasSwitched = view.switched && !showsPrompt(session, view.switched.after);
   const liveSince = hasSwitched ? Number.POSITIVE_INFINITY : (agent.launch.startedAt ?? 0);
   const messages = messagesOf({ path: session.path, end, liveSince });
+  // It resumes at the last entry, whichever branch it was showing.
+  const resumeId = (): string | undefined => (end === undefined ? session.path : undefined);
   const [newest] = messages.messages();
   const isWorking = newest?.state === "running" || (newest?.role === "user" && (newest.time ?? 0) >= liveSince);
   return {
-    conversation: { id: session.id, title: () => view.name || undefined, ...messages },
+    conversation: { id: session.id, title: () => view.name || undefined, resumeId, ...messages },
     // Never `idle`: a retry or a compaction is recorded only when it ends, but has a spinner at any width.
     status: isWorking ? "working" : undefined,
     cwd: view.cwd,
