@@ -6,6 +6,7 @@ import "./conversation/messages.ts";
 import "./panes/agent-process.ts";
 import "./system/processes/ps.ts";
 import "./typing/terminal.ts";
+import "./watching/record-events.ts";
 import { serveDiskTasks } from "./system/disk-threads.ts";
 
 serveDiskTasks();

@@ -5,6 +5,7 @@ import { noteReading } from "../system/disk-threads.ts";
 
 export type Dirent = fs.Dirent;
 export type Stats = fs.Stats;
+export type Watch = fs.FSWatcher;
 
 /** A file that turns into a pipe after it was listed must not block the thread. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOCTTY;
@@ -29,6 +30,16 @@ export function namesIn(folder: string): string[] {
     return readFolder(folder).map(({ name }) => name);
   } catch {
     return [];
+  }
+}
+
+/** Undefined if it cannot be watched, as when editors have used up all of a user's inotify watches. */
+export function watchPath(path: string, onEvent: (name: string | null) => void): Watch | undefined {
+  noteReading(path);
+  try {
+    return fs.watch(path, (_event, name) => onEvent(name)).on("error", () => onEvent(null));
+  } catch {
+    return undefined;
   }
 }
 

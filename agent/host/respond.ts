@@ -36,6 +36,7 @@ export function responder(host: HostContext): Responder["respond"] {
       }
     }
     return {
+      ...host.panes,
       find: (...args) => queued(() => host.panes.find(...args)),
       list: (...args) => queued(() => host.panes.list(...args)),
     };

@@ -50,6 +50,8 @@ export interface AgentRecord {
   obstacle?: string;
   cwd?: string;
   version?(): string | undefined;
+  /** The files and folders that change when this record does. They need not exist yet. */
+  paths?(): string[];
   close?(): void;
 }
 

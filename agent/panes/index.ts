@@ -5,8 +5,8 @@ import { log } from "../system/log.ts";
 import { herdr } from "./herdr/index.ts";
 import { lookUp, noSuchPane, parseAddress } from "./lookup.ts";
 import { type Machine, type Multiplexer, type Session, SessionStopped, thisMachine } from "./multiplexer.ts";
-import { type Pane, type Panes, screenOf } from "./pane.ts";
-import { glanceAtRecord, readingOf, statusOf } from "./status.ts";
+import { type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
+import { glanceAtRecord, type RecordedState, readingOf, statusOf } from "./status.ts";
 import { tmux } from "./tmux/index.ts";
 
 export const MULTIPLEXERS: readonly Multiplexer[] = [herdr, tmux];
@@ -42,6 +42,32 @@ export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
       return inCurrentFolder(await lookUp(multiplexer.sessions(machine), address, purpose));
     },
 
+    surveyor(onEvent, ended) {
+      const subscribed = new Set<string>();
+      let last = new Map<string, Survey>();
+      async function survey(key: string, session: Session): Promise<[string, Survey]> {
+        try {
+          const found = await session.survey();
+          if (session.subscribe && !subscribed.has(key)) {
+            subscribed.add(key);
+            void session.subscribe(onEvent, ended).then(() => subscribed.delete(key));
+          }
+          return [key, found];
+        } catch (error) {
+          // A server that hangs still has its panes.
+          const kept = error instanceof SessionStopped ? [] : (last.get(key) ?? []);
+          return [key, kept.map((pane) => ({ ...pane, mark: "" }))];
+        }
+      }
+      return async () => {
+        const surveys = MULTIPLEXERS.flatMap(({ name, sessions }) =>
+          sessions(machine).map((each) => survey(`${name} ${each.name}`, each)),
+        );
+        last = new Map(await Promise.all(surveys));
+        return [...[...last.values()].flat(), ...(herePane ? [{ id: HERE, mark: "" }] : [])];
+      };
+    },
+
     async list({ withTitles = false } = {}) {
       const lists = MULTIPLEXERS.flatMap(({ name, sessions }) => sessions(machine).map((each) => panesOf(name, each)));
       const panes = [...(await Promise.all(lists)).flat(), ...(herePane ? [herePane] : [])];
@@ -69,8 +95,12 @@ async function inCurrentFolder(pane: Pane): Promise<Pane> {
 }
 
 async function summarize(pane: Pane, withTitle: boolean): Promise<PaneSummary> {
+  const recorded = pane.screen ? await glanceAtRecord(pane, pane.screen, { withVersion: true, withTitle }) : {};
+  return summaryOf(pane, recorded, withTitle);
+}
+
+export function summaryOf(pane: Pane, recorded: RecordedState, withTitle: boolean): PaneSummary {
   const { id, instance, kind, launch, label = "", screen } = pane;
-  const recorded = screen ? await glanceAtRecord(pane, screen, { withVersion: true, withTitle }) : {};
   return {
     pane: id,
     instance,

@@ -4,7 +4,7 @@ import type { ProcessReader } from "../system/processes/process.ts";
 import { psReader } from "../system/processes/ps.ts";
 import type { Environment } from "../system/programs.ts";
 import { NoAnswer } from "../system/programs.ts";
-import type { Pane } from "./pane.ts";
+import type { Pane, Survey } from "./pane.ts";
 
 export const DEFAULT_SESSION = "default";
 
@@ -34,6 +34,10 @@ export interface Session {
   find(id: string): Promise<Pane | undefined>;
   /** With their labels and screens, and without terminals. */
   list(): Promise<Pane[]>;
+  /** Reads no screen and no process. */
+  survey(): Promise<Survey>;
+  /** Tells of changes to its panes, where it can. Resolves when it stops doing so. */
+  subscribe?(onEvent: () => void, ended: AbortSignal): Promise<void>;
   version(): Promise<string>;
 }
 

@@ -40,7 +40,12 @@ export interface Pane {
 /** A listing may guess the session of a pane id. A run never does. */
 export type Purpose = "list" | "run";
 
+/** Every terminal, plain ones too. A `mark` changes whenever its terminal may have. */
+export type Survey = { id: string; label?: string; mark: string }[];
+
 export interface Panes {
+  /** A cheap way to look over all terminals again and again. Until `ended`, `onEvent` says when it is worth it. */
+  surveyor(onEvent: () => void, ended: AbortSignal): () => Promise<Survey>;
   /** Throws `pane_not_found`, or `not_an_agent` for a plain pane. */
   find(id: string, purpose: Purpose): Promise<Pane>;
   /** A conversation's title is content, so it replaces the label only `withTitles`. */

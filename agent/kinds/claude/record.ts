@@ -55,6 +55,7 @@ function recordOf(agent: RunningAgent, config: string, session: Fields): AgentRe
     status,
     blockedAt: status === "blocked" ? Number(session.statusUpdatedAt) || undefined : undefined,
     obstacle,
+    paths: () => [join(config, "sessions", `${session.pid}.json`), path() || usualTranscript(config, session)],
     conversation: {
       id: String(session.sessionId),
       // A background job runs in another process, which a restart would not touch.
@@ -114,8 +115,12 @@ function isAlive(pid: number): boolean {
 function findTranscript(config: string, { sessionId, cwd }: Fields): string | undefined {
   if (!SESSION_ID.test(asString(sessionId) ?? "")) return undefined;
   const pathIn = (folder: string): string => `${config}/projects/${folder}/${sessionId}.jsonl`;
-  const usual = pathIn(String(cwd).replace(/[^a-zA-Z\d]/g, "-"));
+  const usual = usualTranscript(config, { sessionId, cwd });
   return exists(usual) ? usual : namesIn(join(config, "projects")).map(pathIn).find(exists);
+}
+
+function usualTranscript(config: string, { sessionId, cwd }: Fields): string {
+  return `${config}/projects/${String(cwd).replace(/[^a-zA-Z\d]/g, "-")}/${sessionId}.jsonl`;
 }
 
 function statusOf({ status, statusUpdatedAt, promptedAt }: Fields, path: () => string): RecordedStatus | undefined {

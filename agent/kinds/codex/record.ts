@@ -46,6 +46,7 @@ function open(agent: RunningAgent): AgentRecord {
     cwd: labels.folderInFooter() ?? transcript?.folder() ?? labels.folderInTranscript(),
     obstacle: isSubagent || (thread && nicknameOf(thread)) ? SUBAGENT : undefined,
     version,
+    paths: () => thread?.paths() ?? [],
     ...(labels.isDisconnected && { status: undefined, obstacle: DISCONNECTED }),
   };
   if (transcript?.header.id && transcript.header.history_mode !== "paginated") return { ...known, doubt: OLD_FORMAT };

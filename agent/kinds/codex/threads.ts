@@ -24,6 +24,8 @@ export interface Thread extends Conversation {
   openedAt: number;
   /** Undefined before its first turn. */
   transcript(): Transcript | undefined;
+  /** The file that its next turn is added to, once it has one. */
+  paths(): string[];
 }
 
 export interface LoadedThreads {
@@ -52,6 +54,7 @@ export function loadedThreads({ launch, process }: RunningAgent): LoadedThreads 
       name: names.get(id),
       openedAt: changedAt("tui-thread-reference-capabilities", id),
       transcript,
+      paths: () => [rollouts.latest(id)?.path ?? []].flat(),
       title: () => names.get(id),
       messages: (cursor): Iterable<RecordedMessage> => transcript()?.messages(cursor) ?? [],
       plan: () => transcript()?.plan(),

@@ -44,6 +44,7 @@ export const record: RecordReader = {
       conversation: session && withPlans(session),
       doubt: doubt ?? (!session && ANSWER.test(agent.screen) ? NOT_FOUND : undefined),
       status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
+      paths: () => (session ? [session.path] : []),
       version: () => packageVersion(agent.process?.script, /^@google\/gemini-cli$/),
     };
   },

@@ -39,7 +39,7 @@ async function open(agent: RunningAgent): Promise<AgentRecord> {
     events: () => (events ??= log ? recentEvents(log) : []),
   };
   try {
-    return { ...read(agent, context), close: database.close };
+    return { ...read(agent, context), paths: () => [`${path}-wal`], close: database.close };
   } catch (error) {
     database.close();
     throw error;

@@ -72,6 +72,7 @@ function open(agent: RunningAgent): AgentRecord {
     status: isWorking ? "working" : undefined,
     cwd: view.cwd,
     version,
+    paths: () => [session.path],
   };
 }
 

@@ -51,6 +51,16 @@ export class HerdrClient {
     }
   }
 
+  /** Says only that something has happened, which stays true if Herdr drops or repeats events. Resolves at the end. */
+  subscribe(types: string[], onEvent: () => void, signal: AbortSignal): Promise<void> {
+    const params = { subscriptions: types.map((type) => ({ type })) };
+    const socket = connect({ path: this.#socket, signal });
+    socket.write(`${JSON.stringify({ id: "slashwire", method: "events.subscribe", params })}\n`);
+    // The first line only accepts or refuses.
+    socket.once("data", () => socket.on("data", onEvent)).on("error", () => {});
+    return new Promise((resolve) => socket.on("close", () => resolve()));
+  }
+
   async #exchange(request: string): Promise<string> {
     const socket = connect(this.#socket);
     const deadline = setTimeout(() => socket.destroy(new NoAnswer("Herdr")), ANSWER_DEADLINE_MS);

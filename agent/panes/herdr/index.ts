@@ -10,16 +10,18 @@ import {
   qualifiedId,
   type Session,
 } from "../multiplexer.ts";
-import type { Pane } from "../pane.ts";
+import type { Pane, Survey } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { HerdrClient, HerdrError, soonest } from "./client.ts";
 import type { Occupant } from "./occupant.ts";
 import { occupantOf } from "./occupant.ts";
-import type { PaneInfo, ProcessInfo } from "./replies.ts";
+import type { PaneInfo, ProcessInfo, Result } from "./replies.ts";
 import { herdrTerminal, OLDEST_VERSION, readScreen } from "./terminal.ts";
 
 const SOCKET = "herdr.sock";
 const SESSION_NAME = /^[\w.-]{1,64}$/;
+/** Not `pane.agent_status_changed`, for which Herdr would poll each pane ten times a second. */
+const EVENTS = ["pane.created", "pane.closed", "pane.updated", "pane.exited", "pane.agent_detected"];
 
 export const herdr: Multiplexer = {
   name: "Herdr",
@@ -91,11 +93,25 @@ function session(client: HerdrClient, machine: Machine): Session {
       const occupant = await occupantOf(pane, info, tree, machine.env);
       if (!occupant) return [];
       const ansi = shown ?? (await readScreen(client, pane)) ?? "";
-      const label = pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label;
+      const label = labelOf(pane, workspaces);
       return { ...toPane(pane, occupant), label, screen: { ansi, title: pane.terminal_title ?? "" } };
     });
     return (await Promise.all(found)).flat();
   }
 
-  return { name: client.session, find, list, version };
+  async function survey(): Promise<Survey> {
+    const [{ panes }, { workspaces }] = await Promise.all([client.call("pane.list"), client.call("workspace.list")]);
+    return panes.map((pane) => ({
+      id: qualifiedId(client.session, pane.pane_id),
+      label: labelOf(pane, workspaces),
+      mark: JSON.stringify(pane),
+    }));
+  }
+
+  const subscribe: Session["subscribe"] = (onEvent, ended) => client.subscribe(EVENTS, onEvent, ended);
+  return { name: client.session, find, list, survey, subscribe, version };
+}
+
+function labelOf(pane: PaneInfo, workspaces: Result<"workspace.list">["workspaces"]): string | undefined {
+  return pane.label ?? workspaces.find(({ workspace_id }) => workspace_id === pane.workspace_id)?.label;
 }

@@ -3,12 +3,20 @@ import { join } from "node:path";
 import type { Screen } from "../../screen/reading.ts";
 import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
 import { type Machine, type Multiplexer, notAnAgent, qualifiedId, type Session } from "../multiplexer.ts";
-import type { Pane } from "../pane.ts";
+import type { Pane, Survey } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { asGiven, recordFormat, TmuxClient } from "./client.ts";
 import { captureScreens, SCREEN_FIELDS, tmuxTerminal, toScreen } from "./terminal.ts";
 
 const PANE_FIELDS = ["pane_id", "pane_pid", "pane_dead", "version", "session_name", "window_name"];
+const SURVEY_FIELDS = [
+  "pane_id",
+  "window_activity",
+  "pane_current_command",
+  "pane_dead",
+  "session_name",
+  "window_name",
+];
 
 interface TmuxPane {
   target: string;
@@ -87,6 +95,17 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
     });
   }
 
+  async function survey(): Promise<Survey> {
+    const { format, parse } = recordFormat(SURVEY_FIELDS);
+    const second = Math.floor(Date.now() / 1000);
+    const records = parse(await client.run(["list-panes", "-a", "-F", format]));
+    return records.map(([target = "", activity, ...rest]) => ({
+      id: idOf(target),
+      // Activity is kept in whole seconds, so more may yet come under the same number.
+      mark: [activity, Number(activity) >= second, ...rest].join(),
+    }));
+  }
+
   const version = async (): Promise<string> => (await client.run(["display-message", "-p", "#{version}"])).trim();
-  return { name: client.session, find, list, version };
+  return { name: client.session, find, list, survey, version };
 }
