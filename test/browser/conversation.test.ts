@@ -68,6 +68,7 @@ test("a model's HTML stays text, only web and mail links are links, and no image
     answers([
       `${links} ![chart](https://example.com/x.png)`,
       "<img src=x onerror=alert(1)>",
+      "&#60;b&#x3E; &amp;#60; &copy;",
       `${">".repeat(20_000)} deep`,
     ]),
   );
@@ -79,6 +80,7 @@ test("a model's HTML stays text, only web and mail links are links, and no image
   expect(await texts()).toEqual([
     "a b c d e Image: chart",
     "<img src=x onerror=alert(1)>",
+    "<b> &#60; &copy;",
     expect.stringContaining("deep"),
   ]);
   expect(await conversation.locator("img").count()).toBe(0);
