@@ -9,10 +9,10 @@ export const PROTOCOL = 1;
 export const CONNECT_PATH = "/connect";
 
 /** The runtime answers this text itself, so an idle host never wakes its hub. */
-export const HEARTBEAT = { ping: "ping", pong: "pong", intervalMs: 10_000 } as const;
+export const HEARTBEAT = { ping: "ping", pong: "pong", intervalMs: 10_000, watchedIntervalMs: 1_000 } as const;
 
 /** Why the hub closed a socket. After `replaced` and `revoked` the host stops retrying. */
-export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003 } as const;
+export const CLOSE = { replaced: 4001, revoked: 4002, silent: 4003, refused: 4004 } as const;
 
 /** A host acts on a verdict only if it came this soon, and the hub gives one only with twice as long left. */
 export const VERDICT_WINDOW_MS = 3_000;
@@ -27,7 +27,13 @@ const id = z.string().check(z.regex(/^[0-9a-f-]{36}$/));
 
 export const HostFrame = z.discriminatedUnion("type", [
   /** Sent first, and again whenever a setting changes. */
-  z.object({ type: z.literal("hello"), version: z.string().check(z.maxLength(64)), can_run: z.boolean() }),
+  z.object({
+    type: z.literal("hello"),
+    version: z.string().check(z.maxLength(64)),
+    can_run: z.boolean(),
+    /** It knows `watch`. An older host does not say. */
+    can_watch: z.optional(z.boolean()),
+  }),
   /** Asks, just before typing, whether a request is still pending and authorised. */
   z.object({ type: z.literal("confirm"), id }),
 ]);
@@ -48,6 +54,15 @@ const RequestFrame = z.object({
 });
 export type RequestFrame = z.infer<typeof RequestFrame>;
 
+/** A device listens, or now follows something else. The id is its socket's. */
+const WatchFrame = z.object({
+  type: z.literal("watch"),
+  id,
+  may_run: z.boolean(),
+  follow: z.optional(z.object({ id: z.number(), pane: z.string(), styled: z.optional(z.boolean()) })),
+});
+export type WatchFrame = z.infer<typeof WatchFrame>;
+
 export const Verdict = z.enum(["proceed", "expired", "revoked"]);
 export type Verdict = z.infer<typeof Verdict>;
 
@@ -57,6 +72,10 @@ export const HubFrame = z.discriminatedUnion("type", [
   z.object({ type: z.literal("verdict"), id, verdict: Verdict }),
   /** The caller has gone, so no reply will be read. A request that was told to proceed is still typed, and only stops waiting. */
   z.object({ type: z.literal("cancel"), id }),
+  WatchFrame,
+  z.object({ type: z.literal("unwatch"), id }),
+  /** The device has read that update. */
+  z.object({ type: z.literal("ack"), id, update: z.string() }),
   /** The answer to a frame that the hub could not read. */
   z.object({ type: z.literal("refusal"), detail: z.string() }),
 ]);
@@ -104,6 +123,15 @@ export function decodeReply(frame: Uint8Array): ReplyFrame {
   const id = decoder.decode(frame.subarray(ID_OFFSET, REPLY_HEADER_BYTES));
   return { id, status, gzipped: gzipped === 1, body: frame.subarray(REPLY_HEADER_BYTES) };
 }
+
+/** In place of `gzipped`. An update is otherwise framed as a reply to its `watch`. */
+const UPDATE = 2;
+
+export function encodeUpdate(id: string, update: string): Uint8Array {
+  return encodeReply({ id, status: 200, gzipped: false, body: encoder.encode(update) }).fill(UPDATE, 1, 2);
+}
+
+export const isUpdate = (frame: Uint8Array): boolean => frame[1] === UPDATE;
 
 function checkProtocol(protocol: unknown): void {
   if (protocol !== PROTOCOL) {

@@ -24,4 +24,11 @@ export const MAX_IN_FLIGHT_PER_HOST = 256;
 /** Half of a host's places, so that one flooding device leaves room for the rest. */
 export const MAX_IN_FLIGHT_PER_DEVICE = MAX_IN_FLIGHT_PER_HOST / 2;
 
+/** Of `GET /events`. Each socket costs a stream on every host that it reaches. */
+export const MAX_SOCKETS = 256;
+export const MAX_SOCKETS_PER_DEVICE = 8;
+export const MAX_SOCKETS_WITHOUT_TOKEN = 16;
+/** From one host to one socket. The hub cannot see how much a socket has buffered, so the host counts. */
+export const MAX_UNACKNOWLEDGED_UPDATES = 4;
+
 export const INVITATION_LIFETIME_MS = 10 * 60_000;

@@ -2,13 +2,14 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { ApiError } from "../shared/errors.ts";
+import { EVENTS_PATH } from "../shared/events.ts";
 import { CONNECT_PATH } from "../shared/frames.ts";
 import { HUB_ROUTES, type HubOperation } from "../shared/hub-routes.ts";
 import { MAX_BODY_BYTES } from "../shared/limits.ts";
 import { HOST_ROUTES, type Operation } from "../shared/routes.ts";
-import { authenticate, type Caller } from "./auth.ts";
+import { authenticate, type Caller, FIRST_HUB, requireTls } from "./auth.ts";
 import type { Env } from "./env.ts";
-import { HOST_ID_HEADER, type Hub } from "./hub/hub.ts";
+import { type Hub, MEMBER_ID_HEADER } from "./hub/hub.ts";
 import { collectInput } from "./input.ts";
 import { openApiDocument } from "./openapi.ts";
 import { page } from "./page.ts";
@@ -30,6 +31,7 @@ for (const [operation, { method, path }] of Object.entries(HUB_ROUTES)) {
   app.on(method, path, (c) => answer(c, operation as HubOperation));
 }
 app.get(CONNECT_PATH, connect);
+app.get(EVENTS_PATH, listen);
 app.get("/openapi.json", () => toResponse(jsonReply(openApiDocument())));
 app.route("/", page);
 
@@ -72,12 +74,24 @@ async function answer(c: RequestContext, operation: HubOperation): Promise<Respo
 }
 
 async function connect(c: RequestContext): Promise<Response> {
-  const caller = await authenticate(c.req.raw, c.env, "host");
+  return openSocket(c, await authenticate(c.req.raw, c.env, "host"), "Run `slashwire connect`.");
+}
+
+/** A browser cannot set a socket's headers, so it shows its token to the hub, in its first frame. */
+async function listen(c: RequestContext): Promise<Response> {
+  requireTls(c.req.raw);
+  const caller = c.req.header("authorization")
+    ? await authenticate(c.req.raw, c.env, "list")
+    : { hub: FIRST_HUB, id: "" };
+  return openSocket(c, caller, "Without one, ask the other routes.");
+}
+
+function openSocket(c: RequestContext, caller: Caller, advice: string): Promise<Response> {
   if (c.req.header("upgrade")?.toLowerCase() !== "websocket") {
-    throw new ApiError("bad_request", "This route takes a WebSocket. Run `slashwire connect`.");
+    throw new ApiError("bad_request", `This route takes a WebSocket. ${advice}`);
   }
   return hubOf(c, caller)
-    .fetch(c.req.url, { headers: { upgrade: "websocket", [HOST_ID_HEADER]: caller.id } })
+    .fetch(new URL(c.req.path, c.req.url), { headers: { upgrade: "websocket", [MEMBER_ID_HEADER]: caller.id } })
     .catch(() => hubLost(false));
 }
 

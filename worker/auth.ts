@@ -5,7 +5,7 @@ import type { Env } from "./env.ts";
 import { type Claims, verifyOwnerCode, verifyToken } from "./tokens.ts";
 
 /** A deployment has one hub. Tokens name theirs, so more can be added without reissuing any. */
-const FIRST_HUB = "main";
+export const FIRST_HUB = "main";
 const MIN_SECRET_LENGTH = 32;
 
 /** Whose signature was good. Whether the id is still enrolled is for the hub to say. */
@@ -21,11 +21,17 @@ export function checkConfigured({ SIGNING_SECRET }: Partial<Env>): void {
 }
 
 export async function authenticate(request: Request, env: Env, needs: Route["needs"]): Promise<Caller> {
-  if (!isSafeForTokens(new URL(request.url))) throw new ApiError("tls_required", "Use https.");
+  requireTls(request);
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
   if (!bearer) throw new ApiError("unauthorized", "Send `Authorization: Bearer <token>`. `slashwire pair` makes one.");
-  if (needs === "owner code") return authenticateOwnerCode(bearer, env);
+  return needs === "owner code" ? authenticateOwnerCode(bearer, env) : checkToken(bearer, env, needs);
+}
 
+export function requireTls(request: Request): void {
+  if (!isSafeForTokens(new URL(request.url))) throw new ApiError("tls_required", "Use https.");
+}
+
+export async function checkToken(bearer: string, env: Env, needs: Route["needs"]): Promise<Caller> {
   const claims = await verifyToken(env.SIGNING_SECRET, bearer);
   if (!claims) throw new ApiError("unauthorized", "This relay did not issue that token. Pair or join again.");
   const role = needs === "list" || needs === "run" ? "device" : needs;

@@ -7,14 +7,17 @@ import {
   decodeFrame,
   encodeFrame,
   encodeReply,
+  encodeUpdate,
   HEARTBEAT,
   HubFrame,
   type ReplyFrame,
   type RequestFrame,
+  type WatchFrame,
 } from "../../shared/frames.ts";
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import { VERSION } from "../../shared/version.ts";
 import { log } from "../system/log.ts";
+import type { Stream } from "../watching/stream.ts";
 import { describeFailure, isDeadToken, readRefusal } from "./hub-client.ts";
 import { Pending } from "./pending.ts";
 
@@ -23,6 +26,8 @@ export interface Responder {
   canRun(): boolean;
   /** Never rejects. */
   respond(request: RequestFrame, pending: Pending): Promise<ReplyFrame>;
+  /** For a device that has begun to listen. */
+  openStream?(send: (update: string) => void): Stream;
   /** The hub has taken this host's hello. */
   onWelcome(): void;
 }
@@ -54,6 +59,9 @@ export class Connection {
   readonly #responder: Responder;
   readonly #pending = new Map<string, Pending>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT.intervalMs);
+  readonly #streams = new Map<string, Stream>();
+  /** While a device listens, so that the hub can soon tell it of a stall. */
+  #quickBeat?: NodeJS.Timeout;
   #heard = false;
   #ending?: Ending;
 
@@ -75,6 +83,7 @@ export class Connection {
       socket.on("close", (code) => {
         clearInterval(this.#heartbeat);
         for (const pending of this.#pending.values()) pending.cancel();
+        for (const id of this.#streams.keys()) this.#unwatch(id);
         resolve(ENDINGS[code] ?? this.#ending ?? { reason: `the socket closed with code ${code}` });
       });
     });
@@ -90,7 +99,14 @@ export class Connection {
   }
 
   hello(): void {
-    this.#send(encodeFrame({ type: "hello", version: VERSION, can_run: this.#responder.canRun() }));
+    this.#send(
+      encodeFrame({
+        type: "hello",
+        version: VERSION,
+        can_run: this.#responder.canRun(),
+        can_watch: this.#responder.openStream !== undefined,
+      }),
+    );
   }
 
   /** Keeps the first reason. */
@@ -127,6 +143,15 @@ export class Connection {
       case "verdict":
         this.#pending.get(frame.id)?.deliver(frame.verdict);
         break;
+      case "watch":
+        this.#watch(frame);
+        break;
+      case "unwatch":
+        this.#unwatch(frame.id);
+        break;
+      case "ack":
+        this.#streams.get(frame.id)?.acknowledge(frame.update);
+        break;
       case "welcome":
         if (this.welcomedAt === undefined) this.#responder.onWelcome();
         this.welcomedAt ??= performance.now();
@@ -144,6 +169,24 @@ export class Connection {
     this.#pending.delete(id);
     pending.end();
     this.#send(encodeReply(reply));
+  }
+
+  #watch(frame: WatchFrame): void {
+    const { id } = frame;
+    const stream =
+      this.#streams.get(id) ?? this.#responder.openStream?.((update) => this.#send(encodeUpdate(id, update)));
+    if (!stream) return;
+    this.#streams.set(id, stream);
+    this.#quickBeat ??= setInterval(() => this.#send(HEARTBEAT.ping), HEARTBEAT.watchedIntervalMs);
+    stream.watch(frame);
+  }
+
+  #unwatch(id: string): void {
+    this.#streams.get(id)?.end();
+    this.#streams.delete(id);
+    if (this.#streams.size > 0) return;
+    clearInterval(this.#quickBeat);
+    this.#quickBeat = undefined;
   }
 
   #send(data: string | Uint8Array): void {

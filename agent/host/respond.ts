@@ -10,6 +10,8 @@ import type { Caller, HostContext } from "../run/requests.ts";
 import { log } from "../system/log.ts";
 import { Queues } from "../system/queues.ts";
 import { UserError } from "../system/user-error.ts";
+import { Stream, type StreamContext } from "../watching/stream.ts";
+import type { Watcher } from "../watching/watcher.ts";
 import type { Responder } from "./connection.ts";
 import { HANDLERS } from "./handlers.ts";
 import type { Pending } from "./pending.ts";
@@ -43,12 +45,7 @@ export function responder(host: HostContext): Responder["respond"] {
   }
 
   function checkMayRun(): void {
-    if (!host.settings().allow_run) {
-      throw new ApiError(
-        "run_not_allowed",
-        "This host only lists. To allow running, run `slashwire allow-run on` there.",
-      );
-    }
+    if (!host.settings().allow_run) throw runNotAllowed();
   }
 
   function handle(request: RequestFrame, { signal, confirm }: Pending): Promise<unknown> {
@@ -84,6 +81,21 @@ export function responder(host: HostContext): Responder["respond"] {
   };
 }
 
+/** Opens the stream of each device that listens. It may see no more there than by its requests. */
+export function streamer(host: HostContext, watcher: Watcher): Responder["openStream"] {
+  const context: StreamContext = {
+    watcher,
+    panes: host.panes,
+    forbidsContent: () => (allowsRunning(host) ? undefined : runNotAllowed()),
+    toRefusal: (error) => toRefusal({ operation: "events" }, error),
+  };
+  return (send) => new Stream(context, send);
+}
+
+function runNotAllowed(): ApiError {
+  return new ApiError("run_not_allowed", "This host only lists. To allow running, run `slashwire allow-run on` there.");
+}
+
 function toReply({ id, accepts_gzip }: RequestFrame, status: number, value: unknown): ReplyFrame {
   const plain = Buffer.from(typeof value === "string" ? value : JSON.stringify(value));
   const gzipped = accepts_gzip && plain.length >= GZIP_FROM_BYTES;
@@ -97,7 +109,7 @@ function toReply({ id, accepts_gzip }: RequestFrame, status: number, value: unkn
   return { id, status, gzipped, body };
 }
 
-function toRefusal({ operation }: RequestFrame, error: unknown): ApiError {
+function toRefusal({ operation }: Pick<RequestFrame, "operation">, error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   log("request_failed", { operation, reason: messageOf(error) });
   if (error instanceof UserError) return new ApiError("not_configured", error.message);

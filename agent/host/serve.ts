@@ -8,8 +8,9 @@ import { startDiskThread } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
 import { offMarkerPlaces } from "../system/off-marker.ts";
 import { statePath } from "../system/state.ts";
+import { Watcher } from "../watching/watcher.ts";
 import { Link } from "./link.ts";
-import { allowsRunning, responder } from "./respond.ts";
+import { allowsRunning, responder, streamer } from "./respond.ts";
 
 const POLL_MS = 5_000;
 
@@ -21,12 +22,14 @@ export async function serve(
   onOnline?: () => void,
 ): Promise<string | undefined> {
   startDiskThread();
+  const watcher = new Watcher(host.panes);
   let canRun = allowsRunning(host);
   const link = new Link(
     { url, token: host_token },
     {
       canRun: () => canRun,
       respond: responder(host),
+      openStream: streamer(host, watcher),
       onWelcome() {
         log("connected", { host: name, relay: url });
         onOnline?.();
@@ -34,7 +37,7 @@ export async function serve(
     },
   );
 
-  // Only keeps `can_run` in GET /hosts true. Each run reads the setting for itself.
+  // The hello keeps `can_run` in GET /hosts true, and renews the streams. Each run and each update reads the setting for itself.
   const stopWatching = watchSettings(() => {
     if (canRun === allowsRunning(host)) return;
     canRun = !canRun;

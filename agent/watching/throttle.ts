@@ -1,3 +1,6 @@
+import { messageOf } from "../../shared/errors.ts";
+import { log } from "../system/log.ts";
+
 /** Runs a job as soon as it is asked for, but never twice at once, and merges the requests that come in between. */
 export class Throttle {
   readonly #job: () => unknown;
@@ -8,7 +11,7 @@ export class Throttle {
   #isWanted = false;
   #isStopped = false;
 
-  /** `job` never rejects. `gapMs` is the least time from one start to the next. */
+  /** `gapMs` is the least time from one start to the next. */
   constructor(job: () => unknown, gapMs: () => number = () => 0) {
     this.#job = job;
     this.#gapMs = gapMs;
@@ -32,7 +35,11 @@ export class Throttle {
     this.#isWanted = false;
     this.#isRunning = true;
     this.#startedAt = performance.now();
-    await this.#job();
+    try {
+      await this.#job();
+    } catch (error) {
+      log("watch_failed", { reason: messageOf(error) });
+    }
     this.#isRunning = false;
     if (this.#isWanted) this.ask();
   }

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import { type Watch, watchPath } from "../files/disk.ts";
-import { type Pane, type Panes, screenOf } from "../panes/pane.ts";
+import { type Pane, screenOf } from "../panes/pane.ts";
 import { type RecordedState, readingOf, recordOf, statusOf } from "../panes/status.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
@@ -32,7 +32,7 @@ export class WatchedPane {
   isFollowed = false;
 
   readonly #id: string;
-  readonly #panes: Panes;
+  readonly #find: () => Promise<Pane>;
   readonly #onLook: () => void;
   readonly #channel = randomUUID();
   readonly #looks = new Throttle(() => this.#look());
@@ -45,9 +45,9 @@ export class WatchedPane {
   #next?: NodeJS.Timeout;
   #isStopped = false;
 
-  constructor(id: string, panes: Panes, onLook: () => void) {
+  constructor(id: string, find: () => Promise<Pane>, onLook: () => void) {
     this.#id = id;
-    this.#panes = panes;
+    this.#find = find;
     this.#onLook = onLook;
   }
 
@@ -86,7 +86,7 @@ export class WatchedPane {
   }
 
   async #see(): Promise<Sighting> {
-    const found = await this.#panes.find(this.#id, "run");
+    const found = await this.#find();
     if (found.instance !== this.sighting?.pane.instance && !this.#isStopped) this.#watchTerminal(found);
     const screen = found.terminal && (await screenOf(found).catch(unlessAgentGone));
     const pane = { ...found, screen };

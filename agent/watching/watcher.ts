@@ -1,14 +1,18 @@
 // Keeps up with this machine's panes while anyone listens. With nobody, it holds no timer, watch or socket.
 import { isDeepStrictEqual } from "node:util";
 import type { PaneSummary } from "../../shared/listing.ts";
-import { summaryOf } from "../panes/index.ts";
+import { MULTIPLEXERS, summaryOf } from "../panes/index.ts";
+import { parseAddress } from "../panes/lookup.ts";
 import type { Pane, Panes, Survey } from "../panes/pane.ts";
+import { Queues } from "../system/queues.ts";
 import { Throttle } from "./throttle.ts";
 import { type Sighting, WatchedPane } from "./watched-pane.ts";
 
 /** How soon a new or closed tmux pane is noticed. Each survey starts one client for each server. */
 const SURVEY_MS = 3_000;
 const SURVEY_GAP_MS = 500;
+/** At the start every pane is due, and each lookup starts a program or opens several connections. */
+const MAX_LOOKUPS_PER_SERVER = 4;
 
 export interface PaneChange {
   /** As last seen, with its screen. */
@@ -38,6 +42,7 @@ interface Entry {
 export class Watcher {
   readonly #panes: Panes;
   readonly #listeners = new Set<Listener>();
+  readonly #lookups = new Queues(MAX_LOOKUPS_PER_SERVER);
   #entries = new Map<string, Entry>();
   #stop?: () => void;
   #hasSurveyed = false;
@@ -133,8 +138,22 @@ export class Watcher {
   }
 
   #newEntry(id: string): Entry {
-    const entry: Entry = { mark: "", watched: new WatchedPane(id, this.#panes, () => this.#tell(id, entry)) };
+    const entry: Entry = {
+      mark: "",
+      watched: new WatchedPane(
+        id,
+        () => this.#find(id),
+        () => this.#tell(id, entry),
+      ),
+    };
     return entry;
+  }
+
+  async #find(paneId: string): Promise<Pane> {
+    const { session, id } = parseAddress(paneId);
+    const multiplexer = MULTIPLEXERS.find(({ idPattern }) => idPattern.test(id));
+    const leave = await this.#lookups.enter(`${multiplexer?.name} ${session}`);
+    return this.#panes.find(paneId, "run").finally(leave);
   }
 
   #tell(id: string, entry: Entry): void {

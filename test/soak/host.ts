@@ -52,7 +52,7 @@ export async function startHost(relay, name) {
   launch();
   await until(`${name} has connected`, () => connections() > 0);
   return {
-    ...{ name, env, project, herdr, submitted, typing, launch, clearPane, connections },
+    ...{ name, env, project, herdr, pane, submitted, typing, launch, clearPane, connections },
     stall: home.stall,
     kill: () => running.stop("SIGKILL"),
   };

@@ -8,7 +8,7 @@ import build from "../support/build.ts";
 import { tempFolder } from "../support/files.ts";
 import { HEAP_LIMIT } from "./scenario.ts";
 
-const SCENARIOS = ["faults", "crowd", "fuzz", "trees", "encodings"];
+const SCENARIOS = ["faults", "listeners", "crowd", "fuzz", "trees", "encodings"];
 const HUNG_AFTER_MS = 20 * 60_000;
 const USAGE = `Usage: npm run soak -- [--short] [--seed N] [${SCENARIOS.join("|")}]...`;
 

@@ -45,7 +45,7 @@ export async function newRelay() {
   };
 }
 
-export async function connect(token, { hello = true, can_run = true } = {}) {
+export async function connect(token, { hello = true, can_run = true, can_watch = undefined } = {}) {
   const response = await fetchRelay("/connect", {
     headers: { authorization: `Bearer ${token}`, upgrade: "websocket" },
   });
@@ -72,7 +72,7 @@ export async function connect(token, { hello = true, can_run = true } = {}) {
       );
     },
     async hello() {
-      host.send({ type: "hello", version: "1.2.3", can_run });
+      host.send({ type: "hello", version: "1.2.3", can_run, can_watch });
       await host.next();
     },
     async confirm({ id }) {

@@ -1,14 +1,16 @@
 import { DurableObject } from "cloudflare:workers";
 import { ApiError } from "../../shared/errors.ts";
+import { EVENTS_PATH } from "../../shared/events.ts";
 import { deadlineOf } from "../../shared/frames.ts";
 import { HUB_ROUTES, type HubOperation } from "../../shared/hub-routes.ts";
 import { MAX_IDEMPOTENCY_KEY_LENGTH } from "../../shared/limits.ts";
 import { HOST_ROUTES, type Operation } from "../../shared/routes.ts";
-import type { Caller } from "../auth.ts";
+import { type Caller, checkToken } from "../auth.ts";
 import type { Env } from "../env.ts";
 import { type RawInput, readInput } from "../input.ts";
 import { errorReply, jsonReply, type Reply, toResponse } from "../response.ts";
 import { signToken } from "../tokens.ts";
+import { DeviceSockets } from "./device-sockets.ts";
 import { Directory, type Member } from "./directory.ts";
 import { pickHost } from "./hosts.ts";
 import { type Context, membership } from "./membership.ts";
@@ -16,8 +18,8 @@ import { RateLimit } from "./rate-limit.ts";
 import { HostSockets } from "./sockets.ts";
 import { migrate } from "./tables.ts";
 
-/** How the Worker names a connecting host whose signature it has checked. */
-export const HOST_ID_HEADER = "x-host-id";
+/** How the Worker names a connecting host or device whose signature it has checked. */
+export const MEMBER_ID_HEADER = "x-member-id";
 
 interface HostRequest {
   /** Made by the Worker, which needs it to cancel the request. */
@@ -41,7 +43,11 @@ interface HubRequest {
 export class Hub extends DurableObject<Env> {
   readonly #tablesAreReadable = migrate(this.ctx.storage);
   readonly #directory = new Directory(this.ctx.storage.sql);
-  readonly #sockets = new HostSockets(this.ctx, this.#directory);
+  readonly #sockets: HostSockets = new HostSockets(this.ctx, this.#directory, () => this.#devices);
+  readonly #devices: DeviceSockets = new DeviceSockets(this.ctx, this.#directory, this.#sockets, {
+    identify: async (token) => (await checkToken(token, this.env, "list")).id,
+    admit: (id) => this.#admit(id),
+  });
   readonly #rateLimit = new RateLimit();
 
   relay(request: HostRequest): Promise<Reply> {
@@ -59,23 +65,31 @@ export class Hub extends DurableObject<Env> {
 
   override fetch(request: Request): Response {
     try {
-      const host = this.#admit(request.headers.get(HOST_ID_HEADER) ?? "");
-      return new Response(null, { status: 101, webSocket: this.#sockets.accept(host.id) });
+      const id = request.headers.get(MEMBER_ID_HEADER);
+      const webSocket =
+        new URL(request.url).pathname === EVENTS_PATH
+          ? this.#devices.accept(id ? this.#admit(id) : undefined)
+          : this.#sockets.accept(this.#admit(id ?? "").id);
+      return new Response(null, { status: 101, webSocket });
     } catch (error) {
       return toResponse(errorReply(error));
     }
   }
 
-  override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
-    this.#sockets.receive(socket, message);
+  override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void | Promise<void> {
+    return this.#keeperOf(socket).receive(socket, message);
   }
 
   override webSocketClose(socket: WebSocket): void {
-    this.#sockets.end(socket);
+    this.#keeperOf(socket).end(socket);
   }
 
   override webSocketError(socket: WebSocket): void {
-    this.#sockets.end(socket);
+    this.#keeperOf(socket).end(socket);
+  }
+
+  #keeperOf(socket: WebSocket): HostSockets | DeviceSockets {
+    return this.#devices.owns(socket) ? this.#devices : this.#sockets;
   }
 
   async #relay(request: HostRequest): Promise<Reply> {
@@ -128,7 +142,9 @@ export class Hub extends DurableObject<Env> {
       atomically: (steps) => this.ctx.storage.transactionSync(steps),
     };
     // The compiler cannot tell that the handler and the input belong to the same operation.
-    return membership[operation](context, readInput(route, input) as never);
+    const reply = membership[operation](context, readInput(route, input) as never);
+    if (route.method !== "GET") this.#devices.review();
+    return reply;
   }
 
   #admit(id: string): Member {

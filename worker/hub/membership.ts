@@ -110,7 +110,7 @@ async function issueCredential({ sign }: Context, { role, name }: Grant, id: str
   return { name, token: await sign(role, id) };
 }
 
-function describeHost({ directory, sockets }: Context, host: Member): Host {
+export function describeHost({ directory, sockets }: Pick<Context, "directory" | "sockets">, host: Member): Host {
   const socket = sockets.live(host.id);
   // Looking for the socket may have ended a silent one, and recorded when it was last heard.
   const lastSeen = socket ? sockets.lastSeen(socket) : directory.member(host.id)?.last_seen;
@@ -123,6 +123,6 @@ function describeHost({ directory, sockets }: Context, host: Member): Host {
   };
 }
 
-function describeDevice({ name, list_only, host }: Member): Device {
+export function describeDevice({ name, list_only, host }: Member): Device {
   return { name, list_only: Boolean(list_only), host };
 }

@@ -7,6 +7,7 @@ import {
   HEARTBEAT,
   HostFrame,
   type HubFrame,
+  isUpdate,
 } from "../../shared/frames.ts";
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import type { Directory } from "./directory.ts";
@@ -14,11 +15,21 @@ import { InFlight } from "./in-flight.ts";
 
 const SILENT_AFTER_MS = 3 * HEARTBEAT.intervalMs;
 
+/** Tells a device's socket from a host's, whose only tag is its id. */
+export const DEVICE_TAG = "device";
+
+/** Those who listen to the hosts. */
+interface Audience {
+  /** A host has gone, or has `greeted`. */
+  review(greeted?: HostSocket): void;
+  forward(host: HostSocket, streamId: string, payload: Uint8Array): void;
+}
+
 /** What must outlive hibernation. */
 interface Attachment {
   hostId: string;
   /** Until it says hello, a socket gets no requests and replaces no other. */
-  hello?: { at: number; version: string; canRun: boolean };
+  hello?: { at: number; version: string; canRun: boolean; canWatch?: boolean };
 }
 
 /** One host's socket. */
@@ -33,9 +44,11 @@ export interface HostSocket extends Attachment {
 export class HostSockets {
   readonly #state: DurableObjectState;
   readonly #directory: Directory;
+  readonly #audience: () => Audience;
   readonly #known = new WeakMap<WebSocket, HostSocket>();
 
-  constructor(state: DurableObjectState, directory: Directory) {
+  constructor(state: DurableObjectState, directory: Directory, audience: () => Audience) {
+    this.#audience = audience;
     this.#state = state;
     this.#directory = directory;
     state.setWebSocketAutoResponse(new WebSocketRequestResponsePair(HEARTBEAT.ping, HEARTBEAT.pong));
@@ -104,15 +117,21 @@ export class HostSockets {
         host.hello.version,
       );
       this.#attach(host, undefined);
+      // Later, since it may be a review that has found this host silent.
+      queueMicrotask(() => this.#audience().review());
     }
     host.inFlight.failAll();
     if (socket.readyState !== WebSocket.CLOSED) socket.close(code);
   }
 
-  #onReply({ inFlight }: HostSocket, message: ArrayBuffer): void {
-    const { id, ...reply } = decodeReply(new Uint8Array(message));
+  #onReply(host: HostSocket, message: ArrayBuffer): void {
+    const { inFlight } = host;
+    const frame = new Uint8Array(message);
+    const { id, ...reply } = decodeReply(frame);
     if (message.byteLength > MAX_FRAME_BYTES) {
       inFlight.fail(id, "too_large", `The host's reply is over ${MAX_FRAME_BYTES / 2 ** 20} MiB.`);
+    } else if (isUpdate(frame)) {
+      if (host.hello) this.#audience().forward(host, id, reply.body);
     } else if (reply.status === 401) {
       // A device forgets its token on a 401, so one host could cut it off from all the others.
       inFlight.fail(id, "internal", "The host answered 401, which only the relay may do.");
@@ -132,9 +151,10 @@ export class HostSockets {
     for (const other of this.#open(host.hostId)) {
       if (other !== host && other.hello) this.end(other.socket, CLOSE.replaced);
     }
-    this.#attach(host, { at: Date.now(), version: frame.version, canRun: frame.can_run });
+    this.#attach(host, { at: Date.now(), version: frame.version, canRun: frame.can_run, canWatch: frame.can_watch });
     this.#directory.recordSeen(host.hostId, Date.now(), frame.version);
     this.send(host, { type: "welcome" });
+    this.#audience().review(host);
   }
 
   #attach(host: HostSocket, hello: Attachment["hello"]): void {
@@ -149,7 +169,10 @@ export class HostSockets {
   #open(hostId?: string): HostSocket[] {
     return this.#state
       .getWebSockets(hostId)
-      .filter((socket) => socket.readyState === WebSocket.OPEN)
+      .filter(
+        (socket) =>
+          socket.readyState === WebSocket.OPEN && (hostId || !this.#state.getTags(socket).includes(DEVICE_TAG)),
+      )
       .map((socket) => this.#wrap(socket));
   }
 
