@@ -15,6 +15,8 @@ const POLL_MS = 25;
 const SLOWEST_POLL_MS = 200;
 /** An agent can look idle before its turn begins, and between two turns. */
 const STILL_IDLE_MS = 1_500;
+/** On a loaded machine an agent can look idle for this long after a prompt, until it has recorded it. */
+const UNRECORDED_MS = 20_000;
 
 export interface News extends RecordedState {
   /** Oldest first. */
@@ -59,6 +61,7 @@ export interface Answer {
 /** Resolves when the turn ends or the agent asks something, or else with what it has said when the time is up. */
 export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal): Promise<Answer> {
   const startedAt = Date.now();
+  const isPrompt = !sent.id && sent.text !== undefined && !sent.text.startsWith("/");
   let busyAt = startedAt;
   let messages: RecordedMessage[] = [];
   for (;;) {
@@ -69,7 +72,8 @@ export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal
     const status = statusOf(pane, newest, reading);
     const isWorking = status === "working";
     const now = Date.now();
-    if (isWorking) busyAt = now;
+    const isUnrecorded = isPrompt && !newest.isInDoubt && newest.messages.length === 0;
+    if (isWorking || (isUnrecorded && now - sent.time < UNRECORDED_MS)) busyAt = now;
     // A question can be recorded a second before it is shown, and until then it cannot be answered.
     const isLastLook =
       reading.state === "dialog" || now - busyAt > STILL_IDLE_MS || now - startedAt > WAIT_MS - STILL_IDLE_MS;

@@ -76,6 +76,8 @@ export interface Tui {
   attaches?: RegExp;
   /** Takes the place of `attaches` for a command's name. It may read the disk, so it is called on a disk thread. */
   attachesName?(entry: Entry): boolean;
+  /** In a short pane, the popup for a command can push the composer out of sight. */
+  popupHidesComposer?: boolean;
   /** Where a paste must be cut in two to stay text. */
   cutPastesAt?: RegExp;
   /** Enter is taken for a newline if it comes sooner than this after a paste. */

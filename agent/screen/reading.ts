@@ -92,4 +92,10 @@ export interface Shell {
   composer?: Composer;
 }
 
-export type Reading = Composer | Dialog | Shell | { state: "unrecognized" };
+export interface Unrecognized {
+  state: "unrecognized";
+  /** The composer has the keyboard, but its popup has pushed it out of a short pane. */
+  isBehindPopup?: boolean;
+}
+
+export type Reading = Composer | Dialog | Shell | Unrecognized;

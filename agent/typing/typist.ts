@@ -15,6 +15,8 @@ const REFUSAL_MS = 1_000;
 const RECOGNITION_MS = 5_000;
 /** The offer to unfold a paste comes with its marker, or not at all. */
 const OFFER_MS = 500;
+/** A popup first lists everything, and is narrowed down a moment later. */
+const NARROWING_MS = 2_000;
 /** Written and removed again, where the text's own start cannot show that the agent reads. */
 const PROBE = "ok";
 /** For backspaces to be sent, and again for them to show. */
@@ -48,18 +50,24 @@ export class Typist {
     if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(name, pastes)) === 0)) {
       throw new ApiError("draft_present", "The agent's prompt holds spaces.");
     }
-    if (!this.#tui.rulesFor(entry).confirmsName) return true;
+    // Where the popup had to be closed, the fresh listing alone vouches for the name.
+    if (!this.#tui.rulesFor(entry).confirmsName || this.#endsInSpace()) return true;
 
     const knows = ({ popup, recognized }: Composer): boolean =>
       recognized === entry.name || isLabelOf(popup, entry.popupTitle ?? entry.name);
-    if (knows(await this.#expectOurs(patienceMs, knows))) return true;
+    const deadline = Date.now() + patienceMs;
+    if (await this.#staysBehindPopup(patienceMs, knows)) {
+      await this.#paste(" ");
+      return true;
+    }
+    if (knows(await this.#expectOurs(deadline - Date.now(), knows))) return true;
     if (await this.#erase()) return false;
     throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`);
   }
 
   /** Apart from the name, because a long paste is never taken for a command. */
   async writeArguments(entry: Entry, args: string): Promise<void> {
-    if (args || !this.#tui.rulesFor(entry).runsFromPopup) await this.#paste(" ");
+    if (!this.#endsInSpace() && (args || !this.#tui.rulesFor(entry).runsFromPopup)) await this.#paste(" ");
     if (args) await this.#write(disarmed(args));
   }
 
@@ -139,12 +147,22 @@ export class Typist {
 
   async #write(text: string, pastes = pastesOf(text, this.#tui)): Promise<Composer> {
     for (const paste of pastes) await this.#paste(paste);
+    // A space closes a popup that hides the composer.
+    if (isBehindPopup((await this.#terminal.latest()).reading) && !this.#endsInSpace()) await this.#paste(" ");
     return this.#expectOurs(ECHO_MS);
   }
 
+  #endsInSpace(): boolean {
+    return this.#pastes.at(-1) === " ";
+  }
+
   async #paste(text: string): Promise<void> {
-    await this.#send((guard) => this.#terminal.paste(text, guard));
+    const mayBeBlind = this.#pastes.length > 0 && isHarmless(text);
+    await this.#send((guard) =>
+      this.#terminal.paste(text, (view) => guard(view) || (mayBeBlind && isBehindPopup(view.reading))),
+    );
     this.#pastes.push(text);
+    if (await this.#staysBehindPopup(ECHO_MS)) return;
     const isSpeltOut = (composer: Composer): boolean => this.#echoIn(composer)?.folds === 0;
     const { unfoldOffer } = this.#tui;
     if (isSpeltOut(await this.#expectOurs(ECHO_MS)) || !unfoldOffer) return;
@@ -153,6 +171,18 @@ export class Typist {
     if (!isOffered(await this.#terminal.watch(OFFER_MS, isOffered))) return;
     await this.#send((guard) => this.#terminal.paste(text, guard));
     if (!isSpeltOut(await this.#expectOurs(ECHO_MS, isSpeltOut))) throw this.#notShown();
+  }
+
+  /** Waits for our text and `isReady`. True if a command's popup hides the composer instead, and goes on doing so. */
+  async #staysBehindPopup(limitMs: number, isReady = (_: Composer): boolean => true): Promise<boolean> {
+    if (!this.#tui.popupHidesComposer || !this.#pastes[0]?.startsWith("/")) return false;
+    let seenAt = Date.now();
+    const isOver: Guard = ({ reading }) => {
+      if (isBehindPopup(reading)) return Date.now() - seenAt > NARROWING_MS;
+      seenAt = Date.now();
+      return this.#endsWait(reading, isReady);
+    };
+    return isBehindPopup((await this.#terminal.watch(Math.min(limitMs, this.#deadline - Date.now()), isOver)).reading);
   }
 
   #press(key: TerminalKey): Promise<void> {
@@ -173,8 +203,7 @@ export class Typist {
 
   /** Waits for a composer that holds our text alone and `isReady`. Throws unless it ends up with the text at least. */
   async #expectOurs(limitMs: number, isReady = (_: Composer): boolean => true): Promise<Composer> {
-    const isOver: Guard = ({ reading }) =>
-      reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized";
+    const isOver: Guard = ({ reading }) => this.#endsWait(reading, isReady);
     const latest = await this.#terminal.latest();
     const patienceMs = Math.min(limitMs, this.#deadline - Date.now());
     const { reading } = isOver(latest) ? latest : await this.#terminal.watch(patienceMs, isOver);
@@ -185,6 +214,10 @@ export class Typist {
       throw new ApiError("pane_not_ready", "The agent does not show the text as it was written.");
     }
     throw refusalFor(reading, true) ?? new ApiError("pane_not_ready", "The text has left the agent's prompt.");
+  }
+
+  #endsWait(reading: Reading, isReady: (composer: Composer) => boolean): boolean {
+    return reading.state === "composer" ? this.#isOurs(reading) && isReady(reading) : reading.state !== "unrecognized";
   }
 
   #notShown(): ApiError {
@@ -231,7 +264,8 @@ export class Typist {
     const perLook = Math.max(BACKSPACES_PER_LOOK, Math.ceil(presses / LOOKS_PER_ERASING));
     const isErased = (now: Reading): boolean =>
       now.state === "composer" && (echo.before ? outline(shownIn(now)) === echo.before : !hasDraft(now));
-    const hasMore: Guard = ({ reading }) => reading.state === "composer" && !isErased(reading);
+    const hasMore: Guard = ({ reading }) =>
+      (reading.state === "composer" && !isErased(reading)) || isBehindPopup(reading);
     const deadline = Date.now() + ERASE_MS;
     for (let left = presses; left > 0; left -= perLook) {
       const isPressed = await this.#terminal.press("backspace", hasMore, Math.min(left, perLook));
@@ -248,6 +282,10 @@ export class Typist {
  */
 function disarmed(text: string): string {
   return /^[?\d]$/.test(text) || /[@$]|^[/:]|\\$/.test(lastWordOf(text)) ? `${text} ` : text;
+}
+
+function isBehindPopup(reading: Reading): boolean {
+  return reading.state === "unrecognized" && reading.isBehindPopup === true;
 }
 
 function indentOf({ lines }: Composer): number {

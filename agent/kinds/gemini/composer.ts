@@ -20,6 +20,7 @@ const SPINNER = /^ ?([\u2800-\u28ff] |.*\(esc to cancel, \d)/m;
 const QUEUE = /^ {0,2}Queued \(press.*((?:\n {4}.*)+)/m;
 const SPOKEN_QUEUE = /^Queued \(press.*((?:\n.*)+)/m;
 const FOOTER = /^\s*(workspace \(|[[~/])/;
+const FOOTER_ROWS = 2;
 const MODES: [string, RegExp][] = [
   ["auto_edit", /^ ?auto-accept edits |● auto edit/m],
   ["plan", /^ ?plan \S+ to manual|● plan/m],
@@ -42,7 +43,7 @@ interface Layout {
 
 export function readComposer(rows: Row[], title: string): Reading | undefined {
   const layout = drawnLayout(rows) ?? spokenLayout(rows);
-  if (!layout) return undefined;
+  if (!layout) return showsOnlyPopup(rows) ? { state: "unrecognized", isBehindPopup: true } : undefined;
   const { mark, inside, width, status, above, beside } = layout;
   if (mark.startsWith("(r:)")) return { state: "unrecognized" };
 
@@ -60,6 +61,13 @@ export function readComposer(rows: Row[], title: string): Reading | undefined {
     mode: MODES.find(([, pattern]) => pattern.test(textOf(status)))?.[0],
     queued: (QUEUE.exec(queue) ?? SPOKEN_QUEUE.exec(queue))?.[1],
   };
+}
+
+/** A long list ends in its counter, with no more than the footer below. */
+function showsOnlyPopup(rows: Row[]): boolean {
+  const counter = rows.findLastIndex(({ text }) => /^ ?\(\d+\/\d+\) *$/.test(text));
+  const below = rows.slice(counter + 1).filter((row) => !isBlank(row));
+  return counter > 0 && below.length <= FOOTER_ROWS && !rows.some(({ text }) => /^ ?[✦╭│╰]/.test(text));
 }
 
 /** Its edges are half blocks, rules, or in a terminal without true colour blank rows. */

@@ -7,13 +7,16 @@ import { packageVersion } from "../../files/paths.ts";
 import { readSettings, readText } from "../../files/read.ts";
 import { Scan } from "../../files/scan.ts";
 import { asFields, asString, type Fields } from "../../files/values.ts";
+import { parseRows } from "../../screen/rows.ts";
 import { parseJson } from "../../system/parsers.ts";
+import { isAloneIn } from "../../system/processes/proc.ts";
 import { shownOnScreen } from "../match-screen.ts";
 import type { AgentRecord, Conversation, RecordedStatus, RecordReader, RunningAgent } from "../record.ts";
+import { readComposer } from "./composer.ts";
 import { conversationIn, isMidTurn } from "./messages.ts";
-import { type Guess, type Session, Sessions, shortIdOf } from "./sessions.ts";
+import { type Guess, type Session, Sessions, START, shortIdOf } from "./sessions.ts";
 import { geminiHomeOf } from "./settings.ts";
-import { typedSince } from "./typed-log.ts";
+import { type Typed, typedSince } from "./typed-log.ts";
 
 type Found = { session?: Session; doubt?: string };
 
@@ -25,12 +28,14 @@ const ANSWER = /^✦ /m;
 const ROW_OF_TEXT = /^.*\p{L}/gmu;
 /** With its banner switched off or out of sight, a new pane has no more than these few rows of hints and warnings. */
 const NEW_PANE_ROWS = 8;
+/** In a pane of fewer rows, the composer and its surroundings can leave no room for a message. */
+const ROOMY_ROWS = 20;
 const COMPOSER = /^[▄─]+\n [>!*] /gm;
+/** For a screen reader, and with few colours, it has no edges. */
+const BARE_COMPOSER = /^ ?[>!*] /gm;
 /** How rows begin that never stand below the composer. */
-const NO_FOOTER = /^[✦╭│]|^ Chat Sessions \(/m;
+const NO_FOOTER = /^[✦╭│]|^User: |^ Chat Sessions \(/m;
 const NOT_FOUND = "Gemini shows a conversation, but has no transcript of it for this folder.";
-/** How long a start may take on a loaded machine. */
-const START_MS = 30_000;
 const STARTING = "Gemini is still starting, and would take a command for a prompt. Try again.";
 const UNSURE = "Gemini names no process in its records, and the screen does not show which conversation is this one's.";
 
@@ -53,7 +58,8 @@ export const record: RecordReader = {
 /** Its composer shows before it is ready. Its banner and its transcript's file come only then. */
 function isStarting({ launch, screen }: RunningAgent): boolean {
   const { startedAt = 0 } = launch;
-  if (Date.now() - startedAt > START_MS || BANNER.test(screen) || MESSAGE.test(withoutComposer(screen))) return false;
+  if (Date.now() - startedAt > START.slowMs || BANNER.test(screen) || MESSAGE.test(withoutComposer(screen)))
+    return false;
   const folder = folderOf(launch);
   return (
     !folder ||
@@ -82,7 +88,21 @@ async function findSession(agent: RunningAgent): Promise<Found> {
   if (!folder) return {};
   const typed = await typedSince(join(folder, "logs.json"), startedAt);
   if (!typed) return { doubt: "Gemini's logs.json, which tells its conversations apart, cannot be read." };
-  return choose(new Sessions(join(folder, "chats"), typed).guessesFor(args, startedAt), agent);
+  const guesses = new Sessions(join(folder, "chats"), typed).guessesFor(args, startedAt);
+  const found = choose(guesses, agent);
+  return (found.doubt && unseenButAlone(guesses, typed, agent)) || found;
+}
+
+/** A short pane may be in use without showing it. The times will do if one Gemini has typed here, and no other runs. */
+function unseenButAlone(
+  guesses: Guess[],
+  typed: Typed[],
+  { launch, process, screen }: RunningAgent,
+): Found | undefined {
+  const isShort = screen.split("\n").length < ROOMY_ROWS && !BANNER.test(screen);
+  const hasOneTypist = new Set(typed.map(({ typist }) => typist)).size === 1;
+  if (!process || !isShort || !hasOneTypist || distinct(guesses).length !== 1) return undefined;
+  return isAloneIn(launch.cwd, process.pid, /gemini/) ? guesses.find(({ isLikely }) => isLikely) : undefined;
 }
 
 /**
@@ -115,8 +135,12 @@ function choose(guesses: Guess[], { screen, title, reportedSession = "" }: Runni
 
 /** A prompt in the transcript has the composer's shape, and is the last such while a dialog is open. */
 function withoutComposer(screen: string): string {
-  const at = [...screen.matchAll(COMPOSER)].at(-1)?.index;
-  return at === undefined || NO_FOOTER.test(screen.slice(at)) ? screen : screen.slice(0, at);
+  const lastOf = (pattern: RegExp): number | undefined => {
+    const at = [...screen.matchAll(pattern)].at(-1)?.index;
+    return at === undefined || NO_FOOTER.test(screen.slice(at)) ? undefined : at;
+  };
+  const at = lastOf(COMPOSER) ?? (readComposer(parseRows(screen), "") && lastOf(BARE_COMPOSER));
+  return screen.slice(0, at);
 }
 
 function isNamed({ shortId, path }: Session, idOrPath: string): boolean {

@@ -39,7 +39,7 @@ const RESUME = /^\/\s*(resume|chat)(\s*$|\s+(?!list|save|resume|load|delete|shar
 const QUIT = /^\/\s*(quit|exit)(\s|$)/;
 const MINUTE_MS = 60_000;
 /** How long a transcript usually takes to appear, and how long it can take: after a start, and after /clear. */
-const START = { usualMs: 5_000, slowMs: 30_000 };
+export const START = { usualMs: 5_000, slowMs: 60_000 };
 const CLEARING = { usualMs: 500, slowMs: 30_000 };
 
 export const shortIdOf = (id: string): string => id.slice(0, 8);

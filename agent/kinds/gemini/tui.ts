@@ -21,6 +21,7 @@ export const tui: Tui = {
   attaches: /./,
   // A name is best pasted whole: the popup for its first letter can push the composer out of a short pane.
   attachesName: ({ name }) => exists(`/${name}`) && stat(`/${name}`).isFile(),
+  popupHidesComposer: true,
   foldMarker: /\[PastedText:\d+(lines|chars)(#\d+)?\]/,
   foldLength: 501,
   // It takes an Enter within 40 ms of a paste for part of the paste, and needs a redraw after that.
@@ -32,5 +33,9 @@ export const tui: Tui = {
 
 function read(rows: Row[], { title }: Screen): Reading {
   const composer = readComposer(rows, title);
-  return readDialog(rows, composer !== undefined, title.startsWith("✋")) ?? composer ?? { state: "unrecognized" };
+  const isHidden = composer?.state === "unrecognized" && composer.isBehindPopup;
+  return (
+    readDialog(rows, composer !== undefined && !isHidden, title.startsWith("✋")) ??
+    composer ?? { state: "unrecognized" }
+  );
 }

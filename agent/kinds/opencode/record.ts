@@ -10,11 +10,12 @@ import type { AgentRecord, RecordReader, RunningAgent } from "../record.ts";
 import { type Session, sessionById } from "./database.ts";
 import { type LogEvent, recentEvents } from "./log.ts";
 import { type Context, conversationOf } from "./messages.ts";
-import { findSession, showsNoSession } from "./session.ts";
+import { findSession, runsTurn, showsNoSession } from "./session.ts";
 import { statusOf } from "./status.ts";
 
 export const recordVariables = ["XDG_DATA_HOME", "OPENCODE_DB", "OPENCODE_DISABLE_TERMINAL_TITLE"];
 
+const UNSURE = "Neither the terminal's title nor the screen tells which OpenCode session is open.";
 const TAIL_BYTES = 128 * 1024;
 
 export const record: RecordReader = {
@@ -57,7 +58,7 @@ export function databasePath(launch: Launch, held: OpenFile[]): string {
 function read(agent: RunningAgent, context: Context): AgentRecord {
   const shown = findSession(agent, context);
   if (shown === "none") return {};
-  if (!shown) return { doubt: "Neither the terminal's title nor the screen tells which OpenCode session is open." };
+  if (!shown) return { doubt: UNSURE, status: runsTurn(agent, context) ? "working" : undefined };
   const session = rootOf(context, shown);
   return {
     conversation: conversationOf(context, session),

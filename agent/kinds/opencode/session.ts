@@ -5,8 +5,8 @@ import { parseRows } from "../../screen/rows.ts";
 import { letters, shownOnScreen } from "../match-screen.ts";
 import type { Conversation, RunningAgent } from "../record.ts";
 import { isBusy, readComposer } from "./composer.ts";
-import { type Session, sessionById, sessionsTitled } from "./database.ts";
-import { type Block, lowestBlock, withoutSidebar } from "./layout.ts";
+import { messageRows, type Session, sessionById, sessionsTitled } from "./database.ts";
+import { type Block, isPopupRow, lowestBlock, withoutSidebar } from "./layout.ts";
 import { type Context, conversationOf, DEFAULT_TITLE } from "./messages.ts";
 import { isRecent, turnStatus } from "./status.ts";
 
@@ -16,6 +16,10 @@ const NO_TITLE = "OpenCode";
 const CUT_TITLE_LENGTH = 38;
 const OVERLAY = /\S {2,}esc( {2}|$)/m;
 const APPROVAL = /┃ +△ /;
+/** Its logo, or its placeholder. */
+const HOME_PAGE = /█▀▀█|▀▀▀▀ █▀▀▀|┃ {2}Ask anything/;
+/** With fewer rows above the composer, a session can show nothing but margins. */
+const TRANSCRIPT_ROWS = 4;
 
 /** "none" is the home page, where the next prompt starts a session. */
 export function findSession(agent: RunningAgent, context: Context): Session | "none" | undefined {
@@ -29,18 +33,52 @@ export function findSession(agent: RunningAgent, context: Context): Session | "n
   const own = ownSessions(agent, context);
   const fits = (session: Session): boolean => title === terminalTitle(session);
   if (named.length > 1) return byScreen(agent, context, own.filter(fits), named);
-  if (title !== NO_TITLE) return byScreen(agent, context, own, titled("*"));
+  // With no message to go by: the only session that the title allows, if this process was last at work there.
+  const sole = ([only, other]: Session[]): Session | undefined =>
+    !other && only?.id === own[0]?.id && showsSessionPage(agent.screen) ? only : undefined;
+  if (title !== NO_TITLE) {
+    const all = titled("*");
+    return byScreen(agent, context, own, all) ?? sole(all);
+  }
 
   const untitled = titled("* session - [0-9]*Z").filter((session) => DEFAULT_TITLE.test(session.title));
   if (untitled.length === 0 && OVERLAY.test(agent.screen)) return "none";
   // The terminal gets a new title a moment after the database does.
   const justNamed = titled("*").slice(0, 2);
-  return byScreen(agent, context, own, [...untitled, ...justNamed]);
+  return byScreen(agent, context, own, [...untitled, ...justNamed]) ?? sole(untitled);
 }
 
 /** The home page has only a logo above its composer. */
 export function showsNoSession(agent: RunningAgent): boolean {
-  return !titleOf(agent).startsWith("OC | ") && !/[\p{L}\p{N}]/u.test(transcriptIn(agent.screen));
+  const transcript = transcriptIn(agent.screen);
+  if (titleOf(agent).startsWith("OC | ") || /[\p{L}\p{N}]/u.test(transcript)) return false;
+  return HOME_PAGE.test(agent.screen) || !isCramped(agent.screen);
+}
+
+/** For a pane whose session cannot be told, and whose spinner may be cut off: whether its process runs any turn. */
+export function runsTurn(agent: RunningAgent, context: Context): boolean {
+  const own = ownSessions(agent, context);
+  // The log names a new session late.
+  const isJustPrompted = (session: Session): boolean => {
+    const [only, earlier] = messageRows(context.database, session);
+    return !!only && !earlier && isRecent(only.time);
+  };
+  return (
+    own.some((session) => turnStatus(context, session) === "working") ||
+    sessionsTitled(context.database, "*", 1).some(isJustPrompted)
+  );
+}
+
+/** A popup could be covering the home page's logo. */
+function showsSessionPage(screen: string): boolean {
+  const composer = composerOn(screen);
+  return !!composer && !HOME_PAGE.test(screen) && !composer.above.some((row) => isPopupRow(row, composer.left));
+}
+
+/** A narrow pane wraps the composer's caption, which can then fill a short one. */
+function isCramped(screen: string): boolean {
+  const composer = composerOn(screen);
+  return !!composer && composer.above.length < TRANSCRIPT_ROWS;
 }
 
 /** With titles switched off, the terminal keeps whatever an earlier program left. */

@@ -1,10 +1,13 @@
 // Whether a session is at work. OpenCode keeps that in memory, so it is inferred from the newest rows and the log.
 import type { RecordedStatus } from "../record.ts";
 import { latestSubagents, messageRows, partRows, type Session } from "./database.ts";
+import type { LogEvent } from "./log.ts";
 import { type Context, completedAt, isRefused, isUnderWay, newestReply } from "./messages.ts";
 
 /** Longer than the log is late, and than the gap between two steps of a turn. */
 const JUST_NOW_MS = 2_000;
+/** How long a loaded machine may take from a prompt, or from one step, to the next reply. */
+const SLOW_STEP_MS = 20_000;
 const MAX_SUBAGENTS = 8;
 
 export function statusOf(context: Context, session: Session): RecordedStatus | undefined {
@@ -31,11 +34,23 @@ export function turnStatus(context: Context, session: Session): "idle" | "workin
     const goesOn = reply.data.finish === "tool-calls" || newest.id !== reply.id;
     if (!goesOn || partRows(database, reply.id).some(isRefused)) return "idle";
   }
-  return isRecent(Math.max(newest.time, endedAt)) ? "working" : undefined;
+  const since = Math.max(newest.time, endedAt);
+  return isRecent(since) || isAboutToReply(context, session, since) ? "working" : undefined;
 }
 
 export const isRecent = (time: number): boolean => Date.now() - time < JUST_NOW_MS;
 
-function isLoggedAsRunning({ events }: Context, { id }: Session): boolean {
-  return events().find(({ type, sessionId }) => sessionId === id && type !== "command")?.type === "loop";
+function isLoggedAsRunning(context: Context, session: Session): boolean {
+  return lastEvent(context, session)?.type === "loop";
+}
+
+/** The session is this process's, and nothing has ended its turn. */
+function isAboutToReply(context: Context, session: Session, since: number): boolean {
+  const event = lastEvent(context, session);
+  if (!event || Date.now() - since > SLOW_STEP_MS) return false;
+  return event.time < since || event.type === "loop" || event.type === "created";
+}
+
+function lastEvent({ events }: Context, { id }: Session): LogEvent | undefined {
+  return events().find(({ type, sessionId }) => sessionId === id && type !== "command");
 }

@@ -16,6 +16,17 @@ export function hasProc(): boolean {
   return existsSync(`/proc/self/task/${process.pid}/children`);
 }
 
+/** Whether no other job in `cwd` has a command line that matches. False if that cannot be told. */
+export function isAloneIn(cwd: string, pid: number, commandLine: RegExp): boolean {
+  const own = hasProc() ? status(pid) : undefined;
+  if (!own) return false;
+  return readdirSync("/proc").every((name) => {
+    const isThere = /^\d+$/.test(name) && unlessGone(() => readlinkSync(`/proc/${name}/cwd`)) === cwd;
+    const other = isThere ? status(Number(name)) : undefined;
+    return !other || other.group === own.group || !commandLine.test(other.commandLine);
+  });
+}
+
 function status(pid: number): ProcessStatus | undefined {
   return unlessGone(() => {
     const { state, group, foregroundGroup, start } = stat(pid);

@@ -47,6 +47,16 @@ export function stateTests(desk) {
     await desk.refuses(() => desk.press("enter", revision), 409, "no_dialog");
   });
 
+  // The answering suite covers tmux.
+  test.skipIf(desk.multiplexer === "tmux")("an approval is read as a question, and given through /answer", async () => {
+    desk.agent.model.callShell("touch answered");
+    await desk.prompt("Use the shell again");
+    const { revision, question } = await desk.until("blocked");
+    expect(`${question.title} ${question.text}`).toContain("touch answered");
+    await desk.turn(() => desk.relay.post(`${desk.session}/answer`, { revision, options: [question.options[0].id] }));
+    expect(existsSync(join(desk.agent.project, "answered"))).toBe(true);
+  });
+
   test("an open picker is left alone, and Esc closes it", async () => {
     expect(await desk.run(profile.picker)).toMatchObject({ status: 200 });
     await desk.until("blocked");

@@ -21,15 +21,16 @@ const FILE_TEXT = Array.from({ length: 80 }, (_, index) => `line ${index + 1}\n`
  * A set-up has `columns`, `rows`, `args`, `env`, `files`, `tmux` (global options), `settings`, `command`, `slow`
  * (`MOCK_STREAM`), `tool` (`MOCK_WRITE`, or null for none) and `refused` (the reason, if nothing can be typed under it).
  * `writeCall(path, text)` is the model's reply that writes a file, for a kind that asks first.
+ * `warning` matches one at its start that can fill a short pane, and that Esc dismisses.
  */
-export async function settingsTests(kind, ownFactors, { writeCall } = {}) {
+export async function settingsTests(kind, ownFactors, habits = {}) {
   const factors = { ...COMMON_FACTORS, ...ownFactors };
   const sample = (await pairwise(factors, Number(SEED))).slice(0, SETUPS === "all" ? undefined : Number(SETUPS));
   const setups = SETUP ? [setupOf(factors, SETUP)] : [...KNOWN.filter((setup) => setup.kind === kind), ...sample];
-  for (const setup of setups) test(setup.name, () => drill(kind, setup, writeCall));
+  for (const setup of setups) test(setup.name, () => drill(kind, setup, habits));
 }
 
-async function drill(kind, setup, writeCall) {
+async function drill(kind, setup, { writeCall, warning }) {
   const { command = "hi" } = setup;
   const profile = PROFILES[kind];
   const computer = machine(tempFolder(onTestFinished), onTestFinished);
@@ -57,6 +58,7 @@ async function drill(kind, setup, writeCall) {
   const until = (status, patience = SOON) =>
     vi.waitFor(async () => {
       const { body } = await relay.get(`/session/${pane.id}/screen`);
+      if (body.status === "unknown" && warning?.test(body.text)) await post("keys", { key: "esc" });
       expect(body.status, body.detail).toBe(status);
       return body;
     }, patience);

@@ -38,5 +38,8 @@ await settingsTests(
     },
     title: { usual: {}, fixed: ui({ dynamicWindowTitle: false }), status: ui({ showStatusInTitle: true }) },
   },
-  { writeCall: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }) },
+  {
+    writeCall: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+    warning: /Warning: .*color/,
+  },
 );

@@ -7,9 +7,6 @@ const toggled = (state) => ({ files: { "home/.local/state/opencode/kv.json": sta
 await settingsTests(
   "opencode",
   {
-    // OpenCode often crashes at 36 columns, and at 45 by 12 shows nothing but its composer.
-    columns: Object.fromEntries([80, 120, 250].map((columns) => [columns, { columns }])),
-    size: { usual: {}, narrow: { columns: 45, rows: 40 }, small: { columns: 45, rows: 24 } },
     theme: {
       usual: {},
       transparent: tui({ theme: "lucent-orng" }),

@@ -51,6 +51,11 @@ test("a queued prompt gets its own answer, and not that of the turns before it",
   expect((await answer(host, { text: "mine" })).text).toBe("Mine.");
 });
 
+test("a prompt that is recorded late is waited for, though the agent looks idle until then", async () => {
+  const host = scripted(...Array(70).fill(["idle"]), ["idle", "> mine", "< Mine."]);
+  expect((await answer(host, { text: "mine", time: Date.now() })).text).toBe("Mine.");
+});
+
 test("a question ends the wait, and a built-in's output is its answer", async () => {
   expect(await answer(scripted(["blocked", "> go", "$ rm"]), { id: "0" })).toEqual({ status: "blocked" });
   expect((await answer(scripted(["idle", "> /cost", "! Nothing spent"]), {})).text).toBe("Nothing spent");

@@ -1,8 +1,10 @@
+import { spawn } from "node:child_process";
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as disk from "../../../agent/files/disk.ts";
 import { record } from "../../../agent/kinds/gemini/record.ts";
+import { hasProc } from "../../../agent/system/processes/proc.ts";
 import { projectFiles, SCREEN_BOTTOM, writeRecord } from "../../bench/records/gemini.ts";
 import { tempFolder } from "../../support/files.ts";
 
@@ -12,9 +14,9 @@ vi.mock("../../../agent/files/disk.ts", { spy: true });
 const START = Math.floor(Date.now() / 60_000 - 60) * 60_000 + 10_000;
 const BANNER = " ▝▜▄     Gemini CLI v0.72.0";
 const LONG_OUTPUT = "  some long output\n".repeat(20);
-const cwd = "/project";
+const PROJECT = "/project";
 
-function setUp() {
+function setUp(cwd = PROJECT) {
   const home = tempFolder(onTestFinished);
   const open = ({ args = [], startedAt = START, shows = LONG_OUTPUT, ...more } = {}) =>
     record.open({
@@ -135,6 +137,24 @@ describe("the pane's conversation", () => {
     for (const seen of [{ shows: "✦ Yes" }, { shows: "  About a matter of its own" }, { title: "✋  Action" }]) {
       expect(await found(seen)).toBe(idOf(own));
     }
+  });
+
+  test.runIf(hasProc())("is known in a pane too short for a message, while no other Gemini runs there", async () => {
+    const folder = tempFolder(onTestFinished);
+    const { talk, found } = setUp(folder);
+    const own = talk(START + 15_000, "a matter of its own");
+    const process = { pid: globalThis.process.pid };
+    expect(await found({ shows: "", process })).toBe(idOf(own));
+    expect(await found({ shows: "\n".repeat(30), process })).toBe("doubt");
+
+    const neighbour = spawn("sleep", ["60"], { argv0: "gemini", cwd: folder, detached: true });
+    onTestFinished(() => void neighbour.kill());
+    expect(await found({ shows: "", process })).toBe("doubt");
+  });
+
+  test.each([">", " >"])("is awaited at the start, under a composer without edges that begins '%s'", async (mark) => {
+    const screen = `\nShift+Tab to accept edits\n${mark === ">" ? "" : "\n"}${mark}   Type your message or @path/to/file`;
+    expect(await setUp().open({ screen, startedAt: Date.now() })).toMatchObject({ obstacle: expect.any(String) });
   });
 
   test("is in doubt if the screen has an answer and the folder no transcript", async () => {
@@ -288,7 +308,7 @@ test("a page takes as few reads in a large record, among many others, as in a sm
     for (let index = 0; index < others; index++)
       writeFileSync(join(chats, `session-2025-01-01T00-00-${index}.jsonl`), "");
     const startedAt = Date.now() - 1_000;
-    const shown = await writeRecord({ home, cwd, megabytes });
+    const shown = await writeRecord({ home, cwd: PROJECT, megabytes });
     vi.clearAllMocks();
     const { conversation } = await open({ startedAt, ...shown });
     const { cursor } = conversation.messages().drop(50).next().value;

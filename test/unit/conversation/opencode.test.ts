@@ -130,6 +130,23 @@ describe("which session", () => {
     expect(await idOf({ title: "OpenCode", screen: screenOf(["hi"]) })).toBe(id);
   });
 
+  test("a composer that fills the pane is no home page, and hides no turn", async () => {
+    const { session, open, logs, clock } = desk();
+    clock.now = Date.now() - 5_000;
+    const { id, prompt } = session(UNTITLED);
+    logs("created", id);
+    prompt(text("hi"));
+    const seen = { title: "OpenCode", screen: screenOf([], { foot: "" }), launch: { startedAt: 0 } };
+    expect(await open(seen)).toMatchObject({ conversation: { id }, status: "working" });
+    const home = await open({ ...seen, screen: screenOf([], { draft: 'Ask anything… "Fix the tests"' }) });
+    expect([home.conversation, home.status]).toEqual([undefined, undefined]);
+
+    session(UNTITLED).exchange(...FIRST);
+    expect(await open(seen)).toMatchObject({ doubt: expect.any(String), status: "working" });
+    logs("cancel", id);
+    expect((await open(seen)).status).toBeUndefined();
+  });
+
   test("a database that is gone is a doubt", async () => {
     const { session, open, path } = desk();
     session("Parser");

@@ -31,6 +31,12 @@ test.each([
   expect(read(plain(name))).toMatchObject(expected);
 });
 
+test("a popup that has pushed the composer out of the pane is no empty composer", () => {
+  const rows = [" rewind           Jump back to a…", " ▼", " (1/16)", " workspace (/directory)", " /project"];
+  expect(read(rows.join("\n"))).toEqual({ state: "unrecognized", isBehindPopup: true });
+  expect(read(["✦ Step", ...rows].join("\n"))).toEqual({ state: "unrecognized" });
+});
+
 test("a composer whose edges are blank rows is read", () => {
   expect(read(plain("draft").replace(/^[▄▀]+$/gm, ""))).toMatchObject({ lines: ["my draft"], mode: "default" });
 });
