@@ -17,6 +17,7 @@ const ELSEWHERE = /^([✦╭│╰▄─>ℹ⚠✕]| ╭| [\u2800-\u28ff] )/;
 /** The line of the mode stands under a rule. Between it and the composer may be the context and a popup. */
 const STATUS_ROWS = 16;
 const SPINNER = /^ ?([\u2800-\u28ff] |.*\(esc to cancel, \d)/m;
+const WAITING = /^ ?(Tip:|[\u2800-\u28ff]) Waiting for user confirm/m;
 const QUEUE = /^ {0,2}Queued \(press.*((?:\n {4}.*)+)/m;
 const SPOKEN_QUEUE = /^Queued \(press.*((?:\n.*)+)/m;
 const FOOTER = /^\s*(workspace \(|[[~/])/;
@@ -61,6 +62,12 @@ export function readComposer(rows: Row[], title: string): Reading | undefined {
     mode: MODES.find(([, pattern]) => pattern.test(textOf(status)))?.[0],
     queued: (QUEUE.exec(queue) ?? SPOKEN_QUEUE.exec(queue))?.[1],
   };
+}
+
+/** Where the composer stays during an approval, it can push the approval out of a short pane. */
+export function saysItWaits(rows: Row[]): boolean {
+  const { above = [], status = [] } = drawnLayout(rows) ?? {};
+  return WAITING.test(textOf([...above.slice(-3), ...status]));
 }
 
 /** A long list ends in its counter, with no more than the footer below. */

@@ -2,7 +2,7 @@ import { exists, stat } from "../../files/disk.ts";
 import type { Reading, Screen } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 import { BLANK, type Tui } from "../tui.ts";
-import { readComposer } from "./composer.ts";
+import { readComposer, saysItWaits } from "./composer.ts";
 import { readDialog } from "./dialogs.ts";
 import { keysOf, modesOf } from "./keys.ts";
 
@@ -34,8 +34,6 @@ export const tui: Tui = {
 function read(rows: Row[], { title }: Screen): Reading {
   const composer = readComposer(rows, title);
   const isHidden = composer?.state === "unrecognized" && composer.isBehindPopup;
-  return (
-    readDialog(rows, composer !== undefined && !isHidden, title.startsWith("✋")) ??
-    composer ?? { state: "unrecognized" }
-  );
+  const isWaiting = title.startsWith("✋") || saysItWaits(rows);
+  return readDialog(rows, composer !== undefined && !isHidden, isWaiting) ?? composer ?? { state: "unrecognized" };
 }

@@ -37,6 +37,13 @@ test("a popup that has pushed the composer out of the pane is no empty composer"
   expect(read(["✦ Step", ...rows].join("\n"))).toEqual({ state: "unrecognized" });
 });
 
+test("an approval that is out of sight above the composer is a dialog all the same", () => {
+  const rows = ["─".repeat(60), " Shift+Tab to accept edits", "▄".repeat(60), " >   Type your message", "▀".repeat(60)];
+  const under = (row) => read([row, ...rows].join("\n")).state;
+  expect(under("Tip: Waiting for user confirmation...")).toBe("dialog");
+  expect(under("  Tip: Waiting for user confirmation...")).toBe("composer");
+});
+
 test("a composer whose edges are blank rows is read", () => {
   expect(read(plain("draft").replace(/^[▄▀]+$/gm, ""))).toMatchObject({ lines: ["my draft"], mode: "default" });
 });
