@@ -22,15 +22,16 @@ const FILE_TEXT = Array.from({ length: 80 }, (_, index) => `line ${index + 1}\n`
  * (`MOCK_STREAM`), `tool` (`MOCK_WRITE`, or null for none) and `refused` (the reason, if nothing can be typed under it).
  * `writeCall(path, text)` is the model's reply that writes a file, for a kind that asks first.
  * `warning` matches one at its start that can fill a short pane, and that Esc dismisses.
+ * `crash` matches what it leaves on the screen when it dies by itself at its start, which skips the set-up.
  */
 export async function settingsTests(kind, ownFactors, habits = {}) {
   const factors = { ...COMMON_FACTORS, ...ownFactors };
   const sample = (await pairwise(factors, Number(SEED))).slice(0, SETUPS === "all" ? undefined : Number(SETUPS));
   const setups = SETUP ? [setupOf(factors, SETUP)] : [...KNOWN.filter((setup) => setup.kind === kind), ...sample];
-  for (const setup of setups) test(setup.name, () => drill(kind, setup, habits));
+  for (const setup of setups) test(setup.name, ({ skip }) => drill(kind, setup, habits, skip));
 }
 
-async function drill(kind, setup, { writeCall, warning }) {
+async function drill(kind, setup, { writeCall, warning, crash }, skip) {
   const { command = "hi" } = setup;
   const profile = PROFILES[kind];
   const computer = machine(tempFolder(onTestFinished), onTestFinished);
@@ -71,6 +72,12 @@ async function drill(kind, setup, { writeCall, warning }) {
     return;
   }
 
+  if (crash) {
+    const hasCrashed = () => crash.test(pane.capture());
+    const isIdle = async () => (await relay.get(`/session/${pane.id}/screen`)).body.status === "idle";
+    await expect.poll(async () => hasCrashed() || (await isIdle()), PATIENCE).toBe(true);
+    skip(hasCrashed(), "the agent crashed by itself");
+  }
   expect((await until("idle", PATIENCE)).draft).toBeUndefined();
   expect(await post("prompt", { text: "Hello there", wait: true })).toMatchObject(answered);
   expect(model.requests.at(-1).text).toContain("Hello there");

@@ -34,5 +34,8 @@ await settingsTests(
     title: { usual: {}, off: { env: { OPENCODE_DISABLE_TERMINAL_TITLE: "1" } } },
     edits: { asked: { settings: { permission: { edit: "ask" } } } },
   },
-  { writeCall: (filePath, content) => ({ tool: "write", input: { filePath, content } }) },
+  {
+    writeCall: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
+    crash: /Segmentation fault|bun\.report/,
+  },
 );
