@@ -79,7 +79,12 @@ async function drill(kind, setup, { writeCall, warning, crash }, skip) {
     skip(hasCrashed(), "the agent crashed by itself");
   }
   expect((await until("idle", PATIENCE)).draft).toBeUndefined();
-  expect(await post("prompt", { text: "Hello there", wait: true })).toMatchObject(answered);
+  // On a slow machine the status does without the record, which alone tells that an agent is still starting.
+  const first = await vi.waitUntil(async () => {
+    const reply = await post("prompt", { text: "Hello there", wait: true });
+    return !reply.detail?.includes("still starting") && reply;
+  }, PATIENCE);
+  expect(first).toMatchObject(answered);
   expect(model.requests.at(-1).text).toContain("Hello there");
 
   expect(await post("command", { command, arguments: "two words", wait: true })).toMatchObject(answered);
