@@ -17,6 +17,7 @@ export const Command = z.object({
   interactive: z.optional(z.literal(true).check(z.describe("Opens a menu"))),
   trigger: z.optional(z.literal("$").check(z.describe("Typed after this character instead of a slash"))),
   needs_reload: z.optional(z.literal(true).check(z.describe("The file is newer than the running agent"))),
+  needs_restart: z.optional(z.literal(true).check(z.describe("And nothing short of `restart` makes it read the file"))),
 });
 export type Command = z.infer<typeof Command>;
 

@@ -12,6 +12,15 @@ import {
   ScreenReply,
   ScreenRequest,
 } from "./screen.ts";
+import {
+  FileList,
+  FilesRequest,
+  RestartReply,
+  RestartRequest,
+  StartOptions,
+  StartReply,
+  StartRequest,
+} from "./starting.ts";
 
 export interface Route {
   method: "GET" | "POST" | "DELETE";
@@ -141,6 +150,38 @@ export const HOST_ROUTES = {
     summary: "Switch the agent's permission or plan mode",
     input: ModeRequest,
     output: ScreenReply,
+  },
+  startOptions: {
+    method: "GET",
+    path: "/session/options",
+    needs: "run",
+    summary: "List the kinds that can be started, and the folders that agents have worked in",
+    input: z.object({}),
+    output: StartOptions,
+  },
+  start: {
+    method: "POST",
+    path: "/session",
+    needs: "run",
+    summary: "Start an agent in a new pane",
+    input: StartRequest,
+    output: StartReply,
+  },
+  restart: {
+    method: "POST",
+    path: "/session/:pane/restart",
+    needs: "run",
+    summary: "End an idle agent, and start it again with its conversation",
+    input: RestartRequest,
+    output: RestartReply,
+  },
+  files: {
+    method: "GET",
+    path: "/session/:pane/files",
+    needs: "run",
+    summary: "Find files in a pane's folder, for @ mentions",
+    input: FilesRequest,
+    output: FileList,
   },
 } as const satisfies Record<string, Route>;
 

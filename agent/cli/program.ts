@@ -48,6 +48,19 @@ export async function createProgram(): Promise<Command> {
     .option(...JSON_FLAG)
     .action(async (options) => (await import("./panes.ts")).panes(options));
   program
+    .command("start")
+    .description("Start an agent in a new Herdr or tmux pane")
+    .argument("[folder]", "where it works", ".")
+    .option("--agent <kind>", `the agent: ${kinds}`, DEFAULT_KIND)
+    .option(...JSON_FLAG)
+    .action(async (folder, options) => (await import("./run.ts")).start(folder, options));
+  program
+    .command("restart")
+    .description("End a pane's idle agent, and start it again with its conversation")
+    .argument("<pane>", "a pane id from `slashwire panes`")
+    .option(...JSON_FLAG)
+    .action(async (pane, options) => (await import("./run.ts")).restart(pane, options));
+  program
     .command("run")
     .description("Run one slash line in a pane")
     .argument("<pane>", "a pane id from `slashwire panes`")
@@ -142,7 +155,7 @@ export async function createProgram(): Promise<Command> {
 /** Loading every kind takes longer than a listing, so that is done only for the help of a command that names them. */
 async function kindsForHelp(): Promise<string> {
   const hasAny = (...words: string[]): boolean => words.some((word) => process.argv.includes(word));
-  if (!hasAny("list", "local") || !hasAny("--help", "-h", "help")) return "";
+  if (!hasAny("list", "local", "start") || !hasAny("--help", "-h", "help")) return "";
   const { KINDS } = await import("../kinds/registry.ts");
   return KINDS.map(({ name }) => name).join(", ");
 }

@@ -1,11 +1,15 @@
 // The commands that act on one pane.
+import { resolve } from "node:path";
 import type { Message } from "../../shared/conversation.ts";
 import { parseLine } from "../../shared/slash/line.ts";
+import { StartRequest } from "../../shared/starting.ts";
+import { parseInput } from "../../shared/validate.ts";
 import { serversStopped } from "../commands/mcp/prompts.ts";
 import { readMessages } from "../conversation/messages.ts";
 import { createPanes } from "../panes/index.ts";
-import { toRunReply } from "../run/result.ts";
+import { toRunReply, toScreenReply } from "../run/result.ts";
 import { run as runInPane } from "../run/run.ts";
+import { start as startAgent } from "../run/start.ts";
 import { readConfig } from "../system/config.ts";
 import { readOnThisThread } from "../system/disk-threads.ts";
 import { UserError } from "../system/user-error.ts";
@@ -30,6 +34,19 @@ export async function run(pane: string, line: string, options: JsonOption & { wa
     // An error ends the process at once, which would leave them behind.
     await serversStopped();
   }
+}
+
+export async function start(folder: string, options: JsonOption & { agent: string }): Promise<void> {
+  const request = parseInput(StartRequest, { agent_kind: options.agent, cwd: resolve(folder) });
+  const started = await startAgent({ panes: createPanes(), settings: readConfig }, request, { device: null });
+  const question = started.status === "blocked" ? " It is asking something." : "";
+  print(options, started, () => [`Started ${started.agent_kind} in pane ${started.pane}.${question}`]);
+}
+
+export async function restart(pane: string, options: JsonOption): Promise<void> {
+  const host = { panes: createPanes(), settings: readConfig };
+  const result = await runInPane(host, { type: "restart", pane }, { device: null });
+  print(options, { ...toScreenReply(result), instance: result.instance }, () => linesOf(result.text));
 }
 
 export async function messages(pane: string, options: JsonOption & { limit?: number }): Promise<void> {

@@ -64,6 +64,7 @@ function toCommand(entry: Entry): Command {
   if (entry.interactive) command.interactive = true;
   if (entry.trigger) command.trigger = entry.trigger;
   if (entry.needs_reload) command.needs_reload = true;
+  if (entry.needs_restart) command.needs_restart = true;
   return command as Command;
 }
 

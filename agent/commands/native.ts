@@ -20,6 +20,7 @@ export function nativeCommands(kind: Kind | undefined, launch: Launch): CommandL
   const scan = new Scan();
   try {
     const entries = sortEntries(withBuiltins(kind, kind.discover(launch, scan), scan));
+    for (const entry of entries) if (entry.needs_reload && !kind.tui.reloadFor?.(entry)) entry.needs_restart = true;
     return { entries, skipped: scan.skipped, cutAt: scan.firstCut };
   } catch (error) {
     // The message could quote a user's file, so the log gets only the type.

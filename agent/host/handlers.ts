@@ -8,13 +8,16 @@ import type { PaneSummary } from "../../shared/listing.ts";
 import type { HOST_ROUTES, InputOf, Operation, OutputOf } from "../../shared/routes.ts";
 import { listCommands } from "../commands/list.ts";
 import { readMessages, readWholeMessage } from "../conversation/messages.ts";
+import { searchFiles } from "../files/search.ts";
 import { realPathOf } from "../panes/agent-process.ts";
 import { HERE } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";
 import type { Caller, HostContext } from "../run/requests.ts";
 import { toRunReply, toScreenReply } from "../run/result.ts";
 import { run } from "../run/run.ts";
+import { start, startOptions } from "../run/start.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
+import { loginVariables } from "../system/login-shell.ts";
 import { screenReply } from "../typing/view.ts";
 
 type Routes = typeof HOST_ROUTES;
@@ -70,6 +73,19 @@ export const HANDLERS: Handlers = {
   interrupt: async (host, request, caller) => toScreenReply(await run(host, { type: "interrupt", ...request }, caller)),
   draft: async (host, request, caller) => toScreenReply(await run(host, { type: "draft", ...request }, caller)),
   mode: async (host, request, caller) => toScreenReply(await run(host, { type: "mode", ...request }, caller)),
+
+  startOptions,
+  start,
+
+  async restart(host, request, caller) {
+    const result = await run(host, { type: "restart", ...request }, caller);
+    return { ...toScreenReply(result), instance: result.instance ?? "" };
+  },
+
+  async files(host, { pane, query = "" }, requester) {
+    const { id, launch } = await host.panes.find(pane, "run");
+    return searchFiles({ queue: `files ${id}`, requester }, launch.cwd, query, loginVariables(process.env));
+  },
 };
 
 /** A device's folders share one queue, so that naming many stalled ones blocks one thread. */

@@ -7,6 +7,8 @@ export interface Launcher {
   command: string;
   /** The folders that it has worked in, in any order and with repeats. It is called on a disk thread. */
   folders?(launch: Launch): WorkedFolder[] | Promise<WorkedFolder[]>;
+  /** Matches a screen on which it shows its composer, but does not take input yet. */
+  startingScreen?: RegExp;
   /** Without this it cannot be restarted. */
   resuming?: Resuming;
 }

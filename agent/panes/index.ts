@@ -2,12 +2,20 @@ import { messageOf } from "../../shared/errors.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
 import { findKind, keptVariables } from "../kinds/registry.ts";
 import { log } from "../system/log.ts";
+import { inLoginShell } from "../system/login-shell.ts";
 import { herdr } from "./herdr/index.ts";
 import { lookUp, noSuchPane, parseAddress } from "./lookup.ts";
-import { type Machine, type Multiplexer, type Session, SessionStopped, thisMachine } from "./multiplexer.ts";
+import {
+  DEFAULT_SESSION,
+  type Machine,
+  type Multiplexer,
+  type Session,
+  SessionStopped,
+  thisMachine,
+} from "./multiplexer.ts";
 import { type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
 import { glanceAtRecord, type RecordedState, readingOf, statusOf } from "./status.ts";
-import { tmux } from "./tmux/index.ts";
+import { startTmux, tmux } from "./tmux/index.ts";
 
 export const MULTIPLEXERS: readonly Multiplexer[] = [herdr, tmux];
 
@@ -73,7 +81,25 @@ export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
       const panes = [...(await Promise.all(lists)).flat(), ...(herePane ? [herePane] : [])];
       return Promise.all(panes.map((pane) => summarize(pane, withTitles)));
     },
+
+    async open(command, folder) {
+      const words = inLoginShell(machine.env, command, folder);
+      const session = await busiestSession(machine);
+      return session ? session.open(words, folder) : startTmux(words, machine);
+    },
   };
+}
+
+/** The running session with the most agents. A named one with none may be some other program's. */
+async function busiestSession(machine: Machine): Promise<Session | undefined> {
+  const sessions = MULTIPLEXERS.flatMap((multiplexer) => multiplexer.sessions(machine));
+  const counted = await Promise.all(
+    sessions.map(async (session) => {
+      const agents = (await session.list().catch(() => undefined))?.length;
+      return agents || (agents === 0 && session.name === DEFAULT_SESSION) ? { session, agents } : [];
+    }),
+  );
+  return counted.flat().sort((a, b) => b.agents - a.agents)[0]?.session;
 }
 
 /** A session that fails costs only its own panes. */

@@ -4,7 +4,7 @@ import type { ProcessReader } from "../system/processes/process.ts";
 import { psReader } from "../system/processes/ps.ts";
 import type { Environment } from "../system/programs.ts";
 import { NoAnswer } from "../system/programs.ts";
-import type { Pane, Survey } from "./pane.ts";
+import type { Container, Pane, Survey } from "./pane.ts";
 
 export const DEFAULT_SESSION = "default";
 
@@ -39,6 +39,8 @@ export interface Session {
   /** Tells of changes to its panes, where it can. Resolves when it stops doing so. */
   subscribe?(onEvent: () => void, ended: AbortSignal): Promise<void>;
   version(): Promise<string>;
+  /** Opens a pane that runs `command`, and leaves the desk's focus where it is. */
+  open(command: string[], folder: string): Promise<Container>;
 }
 
 export class SessionStopped extends ApiError {

@@ -4,6 +4,7 @@ import type { Launch } from "../files/launch.ts";
 import type { AgentProcessInfo } from "../kinds/record.ts";
 import type { TerminalKey } from "../screen/keys.ts";
 import type { Screen } from "../screen/reading.ts";
+import type { ProcessReader } from "../system/processes/process.ts";
 
 /**
  * All that typing needs from a multiplexer. A method that throws an ApiError has sent nothing.
@@ -15,6 +16,21 @@ export interface Terminal {
   /** One bracketed paste, with no Enter. */
   paste(text: string, lastCheck?: () => void): Promise<void>;
   press(key: TerminalKey, times?: number, lastCheck?: () => void): Promise<void>;
+}
+
+/** A pane as its multiplexer has it, whatever runs there. It is for starting an agent, and nothing in it is guarded. */
+export interface Container {
+  id: string;
+  /** The pid of its first process, usually a shell. */
+  root: number;
+  processes: ProcessReader;
+  text(): Promise<string>;
+  takesInput(): Promise<boolean>;
+  /** Types a line into its shell. */
+  enter(line: string): Promise<void>;
+  /** Hangs up on its processes, and runs `command` in their place. */
+  replace?(command: string[]): Promise<void>;
+  close(): Promise<void>;
 }
 
 /** A terminal in which a coding agent runs. */
@@ -35,6 +51,8 @@ export interface Pane {
   reported?: { status: PaneStatus; session?: string };
   /** Absent for `here`, which is list-only. */
   terminal?: Terminal;
+  /** It comes with the terminal, if the process can be seen. */
+  container?: Container;
 }
 
 /** A listing may guess the session of a pane id. A run never does. */
@@ -50,6 +68,8 @@ export interface Panes {
   find(id: string, purpose: Purpose): Promise<Pane>;
   /** A conversation's title is content, so it replaces the label only `withTitles`. */
   list(options?: { withTitles?: boolean }): Promise<PaneSummary[]>;
+  /** Opens a pane in which the user's login shell runs `command`, a single word, in `folder`. */
+  open(command: string, folder: string): Promise<Container>;
 }
 
 export function terminalOf({ id, terminal }: Pane): Terminal {

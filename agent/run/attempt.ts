@@ -6,7 +6,7 @@ import { log } from "../system/log.ts";
 import { Queues } from "../system/queues.ts";
 import { AuditLine } from "./audit.ts";
 import { KeyRecord } from "./idempotency.ts";
-import { type Caller, identityOf, isStop, nameOf, type RunRequest } from "./requests.ts";
+import { type Action, type Caller, identityOf, isStop, nameOf } from "./requests.ts";
 import type { RunResult } from "./result.ts";
 
 /** More could not all be typed before their deadline. */
@@ -21,7 +21,7 @@ export class Attempt {
   /** How to release each lock that is held. */
   readonly #locks = new Map<string, () => void>();
 
-  constructor(request: RunRequest, { device, idempotencyKey }: Caller) {
+  constructor(request: Action, { device, idempotencyKey }: Caller) {
     this.audit = new AuditLine({ device, pane: request.pane, action: request.type, name: nameOf(request) });
     if (device && idempotencyKey) this.#record = new KeyRecord(device, idempotencyKey, identityOf(request));
     this.#isStop = isStop(request);

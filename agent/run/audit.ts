@@ -15,18 +15,20 @@ import {
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../system/log.ts";
 import { statePath } from "../system/state.ts";
-import type { RunRequest } from "./requests.ts";
+import type { Action } from "./requests.ts";
 
 const MAX_AUDIT_BYTES = 1024 * 1024;
 /** Spaces after the first form of a line, which make room for any outcome. */
 const ROOM = " ".repeat(40);
+/** A start learns its pane only afterwards. */
+const ROOM_FOR_PANE = " ".repeat(200);
 
 export interface Subject {
   /** Null for `slashwire run`. */
   device: string | null;
   pane: string;
-  action: RunRequest["type"];
-  /** The resolved command, or the key. An unknown name is user text, and stays out. */
+  action: Action["type"];
+  /** The resolved command, the key, or the kind to start. An unknown name is user text, and stays out. */
   name: string | null;
 }
 
@@ -49,7 +51,7 @@ export class AuditLine {
 
   /** Throws if the line cannot be written. */
   begin(): void {
-    const line = Buffer.from(this.#text({ outcome: "typing" }) + ROOM);
+    const line = Buffer.from(this.#text({ outcome: "typing" }) + ROOM + (this.subject.pane ? "" : ROOM_FOR_PANE));
     const { path, sizeBefore } = append(`${line}\n`);
     const descriptor = openSync(path, "r+");
     // Another process may have appended first.

@@ -28,8 +28,9 @@ const INTERRUPTED: z.infer<typeof Failure> = {
   detail: "Command failed: the host stopped while typing it. Look at the screen before sending it under a new key.",
 };
 
-/** An agent's words may quote the prompt. */
+/** An agent's words may quote the prompt, and a failed start quotes the screen. */
 function storable({ code, message }: ApiError): z.infer<typeof Failure> {
+  if (code === "start_failed") return { error: code, detail: "The agent did not start." };
   return { error: code, detail: code === "refused_by_agent" ? "The agent turned it down." : message };
 }
 

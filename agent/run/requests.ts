@@ -9,6 +9,7 @@ import type {
   ModeRequest,
   ScreenReply,
 } from "../../shared/screen.ts";
+import type { RestartRequest, StartRequest } from "../../shared/starting.ts";
 import type { Submission } from "../kinds/tui.ts";
 import type { Panes } from "../panes/pane.ts";
 import type { Settings } from "../system/config.ts";
@@ -18,6 +19,7 @@ import { draftAction } from "../typing/draft.ts";
 import { interrupt } from "../typing/interrupt.ts";
 import { keyPress } from "../typing/keys.ts";
 import { modeSwitch } from "../typing/mode.ts";
+import { restart } from "../typing/restart.ts";
 import { submission } from "../typing/submit.ts";
 import type { GuardedTerminal, Typing } from "../typing/terminal.ts";
 
@@ -41,11 +43,15 @@ type Control =
   | ({ type: "answer" } & AnswerRequest)
   | ({ type: "interrupt" } & InterruptRequest)
   | ({ type: "draft" } & DraftRequest)
+  | ({ type: "restart" } & RestartRequest)
   | ({ type: "mode" } & ModeRequest);
 
 export type RunRequest = ({ type: "command" } & CommandRequest) | ({ type: "prompt" } & PromptRequest) | Control;
 
-export function typingFor(terminal: GuardedTerminal, what: Submission | Control): Typing<ScreenReply> {
+/** All that is audited, and happens at most once. A start has no pane yet. */
+export type Action = RunRequest | ({ type: "start"; pane: ""; instance?: undefined } & StartRequest);
+
+export function typingFor(terminal: GuardedTerminal, what: Submission | Control, panes: Panes): Typing<ScreenReply> {
   switch (what.type) {
     case "command":
     case "prompt":
@@ -58,23 +64,25 @@ export function typingFor(terminal: GuardedTerminal, what: Submission | Control)
       return interrupt(terminal);
     case "draft":
       return draftAction(terminal, what);
+    case "restart":
+      return restart(terminal, panes);
     case "mode":
       return modeSwitch(terminal, what);
   }
 }
 
-export function isStop(request: RunRequest): boolean {
+export function isStop(request: Action): boolean {
   return request.type === "interrupt" || (request.type === "key" && request.key === "esc");
 }
 
 /** For the audit, which holds no user text. Letters could spell some. */
-export function nameOf(request: RunRequest): string | null {
+export function nameOf(request: Action): string | null {
   if (request.type === "key") return /^[a-z]$/.test(request.key) ? "letter" : request.key;
   return request.type === "draft" ? request.action : null;
 }
 
 /** All that a repeat must match. Stored records hold its digest, so its form cannot change. */
-export function identityOf(request: RunRequest): unknown[] {
+export function identityOf(request: Action): unknown[] {
   const { type, pane, instance } = request;
   switch (type) {
     case "command":

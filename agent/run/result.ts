@@ -14,6 +14,8 @@ export const StoredResult = z.object({
   kind: z.string(),
   /** Absent from older records. */
   instance: z.optional(z.string()),
+  /** The one that a start opened. */
+  pane: z.optional(z.string()),
   cwd: z.string(),
   model: z.nullable(z.string()),
   status: z.optional(PaneStatus),

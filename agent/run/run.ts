@@ -33,7 +33,7 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
       if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {
         terminal = new GuardedTerminal(pane);
-        const typing = typingFor(terminal, what);
+        const typing = typingFor(terminal, what, host.panes);
         await typing.check();
         await attempt.begin();
         await caller.confirm?.();
@@ -112,7 +112,7 @@ async function answerTo(current: Run, sent: Sent, instance?: string): Promise<Pa
   }
 }
 
-function toRefusal(error: unknown, hasTyped: boolean | undefined): ApiError {
+export function toRefusal(error: unknown, hasTyped: boolean | undefined): ApiError {
   const { code, message, extras } =
     error instanceof ApiError ? error : new ApiError("command_failed", `Command failed: ${messageOf(error)}`);
   return new ApiError(code, message, hasTyped ? { ...extras, may_have_typed: true } : extras);

@@ -1,5 +1,6 @@
 // The state folder, and the JSON files in it.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -32,6 +33,14 @@ export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): 
 export function writeJsonFile(path: string, value: unknown): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writePrivateFile(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** A private file with a name of its own, in `folder` of the state folder. */
+export function temporaryFile(folder: string, text: string): { path: string; remove(): void } {
+  const path = statePath(folder, randomUUID());
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writePrivateFile(path, text);
+  return { path, remove: () => rmSync(path, { force: true }) };
 }
 
 /** Atomic, and readable by its owner alone. */

@@ -138,6 +138,11 @@ export class GuardedTerminal {
     return this.#send(guard, (lastCheck) => terminalOf(this.pane).press(key, times, lastCheck));
   }
 
+  /** For what reaches the agent in another way than through its keyboard, such as a signal. */
+  act(guard: Guard, action: () => Promise<void>): Promise<boolean> {
+    return this.#send(guard, action);
+  }
+
   async #send(guard: Guard, write: (lastCheck: () => void) => Promise<void>): Promise<boolean> {
     const deadline = Date.now() + FRESH_LOOK_PATIENCE_MS;
     for (;;) {

@@ -6,6 +6,7 @@ import { productNode } from "../support/slashwire.ts";
 import { baseline } from "./baseline.ts";
 import { conversation } from "./conversation.ts";
 import { discovery } from "./discovery.ts";
+import { files } from "./files.ts";
 import { memory } from "./memory.ts";
 import { measurePage, measureScrolling } from "./page.ts";
 import { herdr, running, tmux } from "./panes.ts";
@@ -29,6 +30,7 @@ const SECTIONS = {
   request,
   baseline,
   conversation,
+  files,
   relay,
   reconnect,
   startup,

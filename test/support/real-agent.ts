@@ -76,14 +76,17 @@ export async function startAgent(kind, { root, env }, onEnd, options = {}) {
   /** The pids of the agent and whatever it started, parents first. */
   const pids = () => descendants(pane.pid);
 
-  // A daemon outlives the agent that started it, and serves later ones too.
-  const earlierDaemons = daemonsOf(setup, root);
-  onEnd(() => {
-    const daemons = daemonsOf(setup, root).filter((pid) => !earlierDaemons.includes(pid));
-    return killAll([...pids(), pane.pid, ...daemons.flatMap((pid) => [pid, ...descendants(pid)])]);
-  });
+  endWithTest(pane.pid, setup, root, onEnd);
   await launch();
   return { kind, project, pane, tmux, model, waitFor, launch, pids };
+}
+
+/** Ends a pane's shell and all below it. A daemon outlives the agent that started it, and serves later ones too. */
+export function endWithTest(shell, setup, root, onEnd, earlierDaemons = daemonsOf(setup, root)) {
+  onEnd(() => {
+    const daemons = daemonsOf(setup, root).filter((pid) => !earlierDaemons.includes(pid));
+    return killAll([...descendants(shell), shell, ...daemons.flatMap((pid) => [pid, ...descendants(pid)])]);
+  });
 }
 
 function addSettings(path, settings) {
@@ -93,7 +96,7 @@ function addSettings(path, settings) {
 }
 
 /** Keeps temporary files under the root, and sends whatever is bound for the outside to the mock, which refuses it. */
-function confinement(root, env, model) {
+export function confinement(root, env, model) {
   const temporary = join(root, "tmp");
   mkdirSync(temporary, { recursive: true });
   return {

@@ -1,4 +1,5 @@
 // The relay's public API, as far as the page uses it.
+
 import type { MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import type { ErrorCode } from "../../shared/errors.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
@@ -14,6 +15,7 @@ import type {
   ModeRequest,
   ScreenReply,
 } from "../../shared/screen.ts";
+import type { FileList, RestartReply, StartOptions, StartReply, StartRequest } from "../../shared/starting.ts";
 
 /** This long past the relay's own deadline, only a dead connection is still silent. */
 const GRACE_MS = 5_000;
@@ -53,6 +55,8 @@ export interface Api {
   copyDevice(): Promise<Invitation>;
   hosts(): Promise<{ hosts: Host[] }>;
   panes(host: string): Promise<PaneList>;
+  startOptions(host: string): Promise<StartOptions>;
+  start(host: string, request: StartRequest, idempotencyKey: string): Promise<StartReply>;
   pane(host: string, pane: string): PaneApi;
 }
 
@@ -60,6 +64,8 @@ export interface PaneApi {
   commands(surface: Surface, include: { mcp: boolean }): Promise<Listing>;
   screen(include: { styled: boolean }): Promise<ScreenReply>;
   messages(limit: number, before?: string): Promise<MessagePage>;
+  files(query: string): Promise<FileList>;
+  restart(instance: string): Promise<RestartReply>;
   message(id: string): Promise<WholeMessage>;
   run(request: RunRequest, idempotencyKey: string, signal: AbortSignal): Promise<RunReply>;
   control<Route extends keyof Controls>(route: Route, request: Controls[Route]): Promise<ScreenReply>;
@@ -82,6 +88,8 @@ export function createApi(token: string, onRevoked: () => void): Api {
     copyDevice: () => call("/device/copies", {}),
     hosts: () => call("/hosts"),
     panes: (host) => call(`${hostPath(host)}/panes`),
+    startOptions: (host) => call(`${hostPath(host)}/session/options`),
+    start: (host, body, key) => call(`${hostPath(host)}/session`, body, { headers: { "Idempotency-Key": key } }),
     pane(host, pane) {
       const id = encodeURIComponent(pane);
       const session = `${hostPath(host)}/session/${id}`;
@@ -93,6 +101,8 @@ export function createApi(token: string, onRevoked: () => void): Api {
         screen: ({ styled }) => call(`${session}/screen${styled ? "?styled=true" : ""}`),
         messages: (limit, before) =>
           call(`${session}/messages?limit=${limit}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
+        files: (query) => call(`${session}/files?query=${encodeURIComponent(query)}`),
+        restart: (instance) => call(`${session}/restart`, { instance }),
         message: (message) => call(`${session}/messages/${encodeURIComponent(message)}`),
         run: (body, key, signal) =>
           call(`${session}/${"command" in body ? "command" : "prompt"}`, body, {

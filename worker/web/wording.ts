@@ -43,6 +43,7 @@ const FAILURES: Partial<Record<Failure["code"], [title: string, advice?: string]
   command_not_found: ["No such command here", "Type `/` to see what this agent accepts."],
   command_shadowed: ["Another command has taken that name"],
   needs_reload: ["The agent has not loaded that command yet"],
+  cannot_restart: ["It cannot be restarted from here"],
   unsafe_text: ["That text cannot be typed safely"],
   too_large: ["That is too long"],
 };

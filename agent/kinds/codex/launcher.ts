@@ -9,6 +9,8 @@ const RECENT_ROLLOUTS = 200;
 export const launcher: Launcher = {
   command: "codex",
   folders,
+  // Until its background server is up, no model is named between the composer and the hint.
+  startingScreen: /^› .*\n(─*\n)? +\? for shortcuts\s*$/m,
   resuming: {
     argsFor: (id) => ["resume", id],
     kept: {

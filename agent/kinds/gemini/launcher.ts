@@ -12,8 +12,7 @@ export const launcher: Launcher = {
     kept: {
       none: "--accept-raw-output-risk -d --debug --raw-output -s --sandbox --screen-reader --skip-trust -y --yolo",
       one: `--admin-policy --allowed-mcp-server-names --allowed-tools --approval-mode -e --extensions -m --model
-        -o --output-format --policy`,
-      list: "--include-directories",
+        --include-directories -o --output-format --policy`,
     },
     dropped: { one: "-i --prompt-interactive --session-file --session-id", optional: "-r --resume -w --worktree" },
   },

@@ -13,6 +13,7 @@ import {
 import type { Pane, Survey } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { HerdrClient, HerdrError, soonest } from "./client.ts";
+import { herdrContainer, openPane } from "./container.ts";
 import type { Occupant } from "./occupant.ts";
 import { occupantOf } from "./occupant.ts";
 import type { PaneInfo, ProcessInfo, Result } from "./replies.ts";
@@ -76,7 +77,9 @@ function session(client: HerdrClient, machine: Machine): Session {
     const occupant = await occupantOf(got.pane, info, await machine.processes.tree(shellsOf([info])), machine.env);
     if (!occupant) throw notAnAgent(id);
     const terminal = herdrTerminal(client, { pane: got.pane, occupant, version: running }, machine);
-    return { ...toPane(got.pane, occupant), terminal };
+    const root = occupant.path && info.shell_pid;
+    const container = root ? herdrContainer(client, got.pane.pane_id, root, machine) : undefined;
+    return { ...toPane(got.pane, occupant), terminal, container };
   }
 
   async function list(): Promise<Pane[]> {
@@ -109,7 +112,8 @@ function session(client: HerdrClient, machine: Machine): Session {
   }
 
   const subscribe: Session["subscribe"] = (onEvent, ended) => client.subscribe(EVENTS, onEvent, ended);
-  return { name: client.session, find, list, survey, subscribe, version };
+  const open: Session["open"] = (command, folder) => openPane(client, command, folder, machine);
+  return { name: client.session, find, list, survey, subscribe, version, open };
 }
 
 function labelOf(pane: PaneInfo, workspaces: Result<"workspace.list">["workspaces"]): string | undefined {

@@ -43,6 +43,10 @@ const SCHEMAS = {
   "pane.read": z.object({ read: z.object({ text: z.string() }) }),
   "pane.send_input": z.object({}),
   "pane.send_text": z.object({}),
+  "pane.close": z.object({}),
+  "layout.apply": z.object({ layout: z.object({ root: z.object({ pane_id: z.string() }) }) }),
+  "workspace.close": z.object({}),
+  "workspace.create": z.object({ root_pane: z.object({ workspace_id: z.string(), tab_id: z.string() }) }),
   "workspace.list": z.object({ workspaces: z.array(z.object({ workspace_id: z.string(), label: z.string() })) }),
 };
 

@@ -2,10 +2,11 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Screen } from "../../screen/reading.ts";
 import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
-import { type Machine, type Multiplexer, notAnAgent, qualifiedId, type Session } from "../multiplexer.ts";
-import type { Pane, Survey } from "../pane.ts";
+import { DEFAULT_SESSION, type Machine, type Multiplexer, notAnAgent, type Session } from "../multiplexer.ts";
+import type { Container, Pane, Survey } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { asGiven, recordFormat, TmuxClient } from "./client.ts";
+import { openFirstPane, openPane, paneId, tmuxContainer } from "./container.ts";
 import { captureScreens, SCREEN_FIELDS, tmuxTerminal, toScreen } from "./terminal.ts";
 
 const PANE_FIELDS = ["pane_id", "pane_pid", "pane_dead", "version", "session_name", "window_name"];
@@ -20,6 +21,7 @@ const SURVEY_FIELDS = [
 
 interface TmuxPane {
   target: string;
+  root: number;
   label: string;
   screen: Screen;
   agent?: AgentProcess;
@@ -32,12 +34,22 @@ export const tmux: Multiplexer = {
   oldestVersion: "3.2",
   idPattern: /^tmux:(0|[1-9]\d{0,8})$/,
   sessions(machine) {
-    const folder = join(machine.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`);
+    const folder = socketFolder(machine);
     if (!isPrivate(folder)) return [];
     const names = sessionNames(folder, (entry) => entry.isSocket() && !/[\s\p{Cc}]/u.test(entry.name));
     return names.map((name) => session(new TmuxClient(name, join(folder, name), machine.env), machine));
   },
 };
+
+/** For a machine on which no server is running. */
+export function startTmux(command: string[], machine: Machine): Promise<Container> {
+  const client = new TmuxClient(DEFAULT_SESSION, join(socketFolder(machine), DEFAULT_SESSION), machine.env);
+  return openFirstPane(client, command, machine);
+}
+
+function socketFolder({ env }: Machine): string {
+  return join(env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`);
+}
 
 /** tmux's own rule. A client obeys its server, so a socket that another user could have put there is never opened. */
 function isPrivate(folder: string): boolean {
@@ -45,8 +57,9 @@ function isPrivate(folder: string): boolean {
   return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o007) === 0;
 }
 
-function session(client: TmuxClient, { env, processes }: Machine): Session {
-  const idOf = (target: string): string => qualifiedId(client.session, target.replace("%", "tmux:"));
+function session(client: TmuxClient, machine: Machine): Session {
+  const { env, processes } = machine;
+  const idOf = (target: string): string => paneId(client.session, target);
 
   /** `selection` picks the panes, and `then` may add a command whose output is their screen. */
   async function panes(selection: string[], then: string[] = []): Promise<TmuxPane[]> {
@@ -59,7 +72,13 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
       records.map(async ([target = "", pid, dead, version = "", sessionName, windowName, ...shown]) => {
         const agent = dead === "1" ? undefined : await findAgent(tree, Number(pid), env);
         const label = asGiven(`${sessionName}:${windowName}`, "name", version);
-        return { target, label, screen: toScreen(shown), agent: agent?.interactive ? agent : undefined };
+        return {
+          target,
+          root: Number(pid),
+          label,
+          screen: toScreen(shown),
+          agent: agent?.interactive ? agent : undefined,
+        };
       }),
     );
   }
@@ -80,6 +99,7 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
     return {
       ...toPane(pane, agent),
       terminal: tmuxTerminal(client, target, () => isListening(processes, agent.path)),
+      container: tmuxContainer(client, target, pane.root, machine),
     };
   }
 
@@ -107,5 +127,5 @@ function session(client: TmuxClient, { env, processes }: Machine): Session {
   }
 
   const version = async (): Promise<string> => (await client.run(["display-message", "-p", "#{version}"])).trim();
-  return { name: client.session, find, list, survey, version };
+  return { name: client.session, find, list, survey, version, open: (command) => openPane(client, command, machine) };
 }

@@ -21,21 +21,9 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     if (!(await isListening())) throw agentGone();
   }
 
-  /** The text comes from the client's input, so a server that wakes after the client was given up on pastes nothing. */
   async function pasteBuffer(text: string, flags: string, lastCheck?: () => void): Promise<void> {
     await requireAgent();
-    const buffer = `slashwire-${randomUUID()}`;
-    // With its input off, tmux drops a paste in silence. A paste into a dead pane can crash the server.
-    const takesInput = `#{==:#{pane_id} #{pane_input_off} #{pane_dead},${target} 0 0}`;
-    // In copy mode a paste would lose its brackets.
-    const pasteWith = (mode: string): string =>
-      `paste-buffer -d ${flags.replace(CURSOR_MODE, mode)} -b ${buffer} -t ${target}`;
-    const paste = `copy-mode -q -t ${target} ; if-shell -F -t ${target} '#{keypad_cursor_flag}' { ${pasteWith("O")} } { ${pasteWith("[")} }`;
-    const refuse = `delete-buffer -b ${buffer} ; display-message -p refused`;
-    const commands = ["load-buffer", "-b", buffer, "-", ";", "if-shell", "-F", "-t", target, takesInput, paste, refuse];
-    if ((await tmux.run(commands, text, lastCheck).catch(rethrowFromWrite)).includes("refused")) {
-      throw new ApiError("pane_not_ready", "The pane takes no input. Turn it on with `tmux select-pane -e`.");
-    }
+    await pasteInto(tmux, target, text, flags, lastCheck);
   }
 
   return {
@@ -51,6 +39,28 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
     press: (key, times = 1, lastCheck) => pasteBuffer("\n".repeat(times), `-s "${escaped(key)}"`, lastCheck),
   };
+}
+
+/** The text comes from the client's input, so a server that wakes after the client was given up on pastes nothing. */
+export async function pasteInto(
+  tmux: TmuxClient,
+  target: string,
+  text: string,
+  flags: string,
+  lastCheck?: () => void,
+): Promise<void> {
+  const buffer = `slashwire-${randomUUID()}`;
+  // With its input off, tmux drops a paste in silence. A paste into a dead pane can crash the server.
+  const takesInput = `#{==:#{pane_id} #{pane_input_off} #{pane_dead},${target} 0 0}`;
+  // In copy mode a paste would lose its brackets.
+  const pasteWith = (mode: string): string =>
+    `paste-buffer -d ${flags.replace(CURSOR_MODE, mode)} -b ${buffer} -t ${target}`;
+  const paste = `copy-mode -q -t ${target} ; if-shell -F -t ${target} '#{keypad_cursor_flag}' { ${pasteWith("O")} } { ${pasteWith("[")} }`;
+  const refuse = `delete-buffer -b ${buffer} ; display-message -p refused`;
+  const commands = ["load-buffer", "-b", buffer, "-", ";", "if-shell", "-F", "-t", target, takesInput, paste, refuse];
+  if ((await tmux.run(commands, text, lastCheck).catch(rethrowFromWrite)).includes("refused")) {
+    throw new ApiError("pane_not_ready", "The pane takes no input. Turn it on with `tmux select-pane -e`.");
+  }
 }
 
 /** The screens of panes such as `%3`, in one call however many there are. A pane that has closed is left out. */

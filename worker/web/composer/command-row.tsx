@@ -51,6 +51,7 @@ export function CommandRow({ command, query, index, total, top, active, expanded
       <div class="heading">
         <span class="name line">/{marked(command.name, inName)}</span>
         <span class="argument line">{command.argument_hint}</span>
+        {command.needs_restart && <span class="badge">restart</span>}
         {command.scope && (
           <span class="badge" data-scope={command.scope}>
             {command.scope}
@@ -81,12 +82,12 @@ function marked(text: string, ranges: Range[], from = 0): (VNode | string)[] {
   return [...parts, text.slice(ranges.at(-1)?.[1] ?? from)];
 }
 
-function notesOn({ name, aliases, interactive, trigger, needs_reload }: Command): string {
+function notesOn({ name, aliases, interactive, trigger, needs_reload, needs_restart }: Command): string {
   return [
     aliases?.length && `Also /${aliases.join(", /")}.`,
     interactive && "Opens a menu.",
     trigger && `Typed into the pane as ${trigger}${name}.`,
-    needs_reload && "Newer than the running agent, which has to reload first.",
+    needs_reload && `Newer than the running agent, which has to ${needs_restart ? "restart" : "reload"} first.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -6,6 +6,7 @@ import { Button } from "../button.tsx";
 import { Icon } from "../icon.tsx";
 import { isTouch, keepFocus } from "../viewport.ts";
 import { LIST_ID } from "./command-list.tsx";
+import { FileList } from "./file-list.tsx";
 import { Typeahead, type TypeaheadKeys } from "./typeahead.tsx";
 import { type DraftControl, pickedIn } from "./use-draft.ts";
 
@@ -52,6 +53,8 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
   const field = useRef<HTMLTextAreaElement>(null);
   const listKeys = useRef<TypeaheadKeys>(null);
   const [completion, setCompletion] = useState<Completion>();
+  /** The text up to the caret, while that ends in an @ and the start of a path. */
+  const [mention, setMention] = useState<{ before: string; query: string }>();
   const ready = !busy && !["", "/"].includes(draft.text.trim());
   useLayoutEffect(() => fitHeight(field.current), [draft.text]);
   useFocus(field, asking === true && !draft.text);
@@ -69,6 +72,8 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
     const rest = isAheadOfText ? afterCaret : afterCaret.replace(/^\S*/, "");
     draft.change({ text: value });
     setCompletion(name ? { query: name[1] ?? "", rest } : undefined);
+    const [, before, query = ""] = /^(|.*\s)@(\S*)$/s.exec(value.slice(0, selectionStart)) ?? [];
+    setMention(before === undefined ? undefined : { before, query });
     onEdit();
   }
 
@@ -88,10 +93,23 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
     field.current?.focus();
   }
 
+  function pickFile(path: string, before: string): void {
+    const text = `${before}@${/\s/.test(path) ? `"${path}"` : path} `;
+    draft.change({ text: text + draft.text.slice(before.length).replace(/^\S* ?/, "") });
+    setMention(undefined);
+    // Once the field has its new text, which puts the caret at the end.
+    queueMicrotask(() => field.current?.setSelectionRange(text.length, text.length));
+  }
+
+  function closeLists(): void {
+    setCompletion(undefined);
+    setMention(undefined);
+  }
+
   function submit(event: Event): void {
     event.preventDefault();
     if (!ready) return;
-    setCompletion(undefined);
+    closeLists();
     onAction();
   }
 
@@ -99,7 +117,7 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
     if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.shiftKey) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(event);
     else if (listKeys.current?.handle(event.key)) event.preventDefault();
-    else if (event.key === "Escape") setCompletion(undefined);
+    else if (event.key === "Escape") closeLists();
     else if (event.key === "ArrowDown" && !completion && /^(\/\S*)?$/.test(draft.text)) toggleList();
     // On a touch screen Return starts a new line. A held Enter would pick a command and run it in one go.
     else if (event.key === "Enter" && !isTouch()) event.repeat ? event.preventDefault() : submit(event);
@@ -109,6 +127,14 @@ export function Composer({ draft, busy, asking, onAction, onEdit, ...props }: Pr
     <main class="pane">
       <div class="stage">
         {props.children}
+        {mention && !completion && props.action === "Send" && (
+          <FileList
+            api={props.api}
+            query={mention.query}
+            keys={listKeys}
+            onPick={(path) => pickFile(path, mention.before)}
+          />
+        )}
         {completion && (
           <Typeahead
             api={props.api}

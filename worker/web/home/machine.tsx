@@ -8,6 +8,7 @@ import { paneLink } from "../route.ts";
 import { Status } from "../status.tsx";
 import { useLive } from "../use-live.ts";
 import { agentName, explain, folderName, WAKE_HOST } from "../wording.ts";
+import { Start } from "./start.tsx";
 
 export const REFRESH_MS = 5_000;
 
@@ -36,6 +37,7 @@ export function Machine(props: Props): VNode {
           <Prose text={`${lastSeen(last_seen)} ${WAKE_HOST}`} />
         </p>
       )}
+      {online && can_run && <Start api={props.api} host={name} />}
     </section>
   );
 }

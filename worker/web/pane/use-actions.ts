@@ -25,6 +25,8 @@ export interface Actions {
   isBusy(lane?: Lane): boolean;
   /** `action` is given the agent that it is meant for. Does nothing while the lane is busy. */
   act(lane: Lane, action: (instance: string) => Promise<void>, wordsFor?: (failure: Failure) => Message): Promise<void>;
+  /** From now on it is this process that is meant: the user has had the agent restarted. */
+  follow(instance: string): void;
   say(message?: Message): void;
 }
 
@@ -69,6 +71,10 @@ export function useActions(place: Place, feed: Feed, onChanged: () => void): Act
     isSlow: isSlow && busyCount > 0,
     isBusy: (lane) => (lane ? busy.has(lane) : busy.size > 0),
     act,
+    follow(instance) {
+      heldInstance.current = instance;
+      onChanged();
+    },
     say: (message) => setSaid({ message }),
   };
 }

@@ -93,10 +93,21 @@ export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actio
 
     // Prose may start with a slash too, as a path does.
     const asProse = { label: "Send as a message", run: () => send({ id, text }, { text }) };
+    const afterRestart = { label: "Restart and send", run: () => restartAndSend({ id, text, picked }) };
     actions.act("send", deliver, (failure) => ({
       ...whyNotSent(failure, isAnswered),
-      action: failure.code === "command_not_found" ? asProse : undefined,
+      action:
+        failure.code === "command_not_found" ? asProse : failure.code === "needs_reload" ? afterRestart : undefined,
     }));
+  }
+
+  async function restartAndSend(outgoing: Outgoing): Promise<void> {
+    let isBack = false;
+    await actions.act("send", async (instance) => {
+      actions.follow((await api.restart(instance)).instance);
+      isBack = true;
+    });
+    if (isBack) send(outgoing);
   }
 
   function report({ request }: Attempt, reply: RunReply): void {
