@@ -63,6 +63,7 @@ export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal
   const startedAt = Date.now();
   const isPrompt = !sent.id && sent.text !== undefined && !sent.text.startsWith("/");
   let busyAt = startedAt;
+  let hasWorked = false;
   let messages: RecordedMessage[] = [];
   for (;;) {
     signal?.throwIfAborted();
@@ -72,7 +73,8 @@ export async function waitForAnswer(pane: Pane, sent: Sent, signal?: AbortSignal
     const status = statusOf(pane, newest, reading);
     const isWorking = status === "working";
     const now = Date.now();
-    const isUnrecorded = isPrompt && !newest.isInDoubt && newest.messages.length === 0;
+    hasWorked ||= isWorking;
+    const isUnrecorded = isPrompt && newest.messages.length === 0 && !(newest.isInDoubt && hasWorked);
     if (isWorking || (isUnrecorded && now - sent.time < UNRECORDED_MS)) busyAt = now;
     // A question can be recorded a second before it is shown, and until then it cannot be answered.
     const isLastLook =

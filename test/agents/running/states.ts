@@ -52,7 +52,8 @@ export function stateTests(desk) {
     desk.agent.model.callShell("touch answered");
     await desk.prompt("Use the shell again");
     const { revision, question } = await desk.until("blocked");
-    expect(`${question.title} ${question.text}`).toContain("touch answered");
+    // pi asks through an extension, in that extension's words.
+    expect(`${question.title} ${question.text}`).toContain(kind === "pi" ? "wants a shell" : "touch answered");
     await desk.turn(() => desk.relay.post(`${desk.session}/answer`, { revision, options: [question.options[0].id] }));
     expect(existsSync(join(desk.agent.project, "answered"))).toBe(true);
   });
