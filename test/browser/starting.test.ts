@@ -32,7 +32,7 @@ test("an @ offers the pane's files, and the one that is picked is sent", async (
   const offered = page.getByRole("region", { name: "Files" }).getByRole("button");
   await eventually(() => offered.count()).toBe(2);
   await phone.expectAccessible();
-  await phone.button("src/basket.ts").tap();
+  await offered.filter({ hasText: "src/basket.ts" }).tap();
   await page.keyboard.type("for me@home");
   expect(await offered.count()).toBe(0);
   await phone.button("Send").tap();

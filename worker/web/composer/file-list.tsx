@@ -49,7 +49,7 @@ export function FileList({ api, query, keys, onPick }: Props): VNode | null {
   return (
     <section class="typeahead files" aria-label="Files">
       {files.map((path, index) => (
-        <Button key={path} class={index === active ? "active" : ""} label={path} onClick={() => onPick(path)}>
+        <Button key={path} class={index === active ? "active" : ""} onClick={() => onPick(path)}>
           <b class="line">{folderName(path)}</b>
           <span class="line path">
             <bdi dir="ltr">{path}</bdi>
