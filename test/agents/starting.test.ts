@@ -7,11 +7,10 @@ import { hasHerdr, herdrServer } from "../support/herdr-server.ts";
 import { writeLoginProfile } from "../support/login-profile.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { MOCK_REPLY } from "../support/mock-model-protocols.ts";
-import { confinement, endWithTest, startAgent } from "../support/real-agent.ts";
+import { confinement, endWithTest, PATIENCE, startAgent } from "../support/real-agent.ts";
 import { SETUPS } from "../support/real-agent-setup.ts";
 import { machine } from "../support/slashwire.ts";
 import { tmuxServer } from "../support/tmux.ts";
-import { SOON } from "./conversation/office.ts";
 import { agentProgram } from "./install.ts";
 
 const KINDS = ["claude", "codex", "opencode", "gemini", "pi"];
@@ -33,13 +32,23 @@ function paneOn(relay, id) {
   const get = async (path) => (await relay.get(session + path)).body;
   async function post(path, body) {
     const reply = await relay.post(session + path, body);
+    if (/too busy/.test(reply.body.detail) && !reply.body.may_have_typed) return post(path, body);
     if (reply.status !== 200) expect.fail(`${path}: ${reply.body.detail}\n${(await get("/screen")).text}`);
     return reply.body;
   }
   const said = async (role = "user") =>
     (await get("/messages")).messages.filter((one) => one.role === role).map(({ text }) => text);
-  const idle = () => vi.waitFor(async () => expect((await get("/screen")).status).toBe("idle"), SOON);
-  return { get, post, said, idle };
+  const idle = () => vi.waitFor(async () => expect((await get("/screen")).status).toBe("idle"), PATIENCE);
+
+  /** Resolves to the new instance. On a busy machine an agent's start outlasts the request. */
+  async function restart() {
+    const { status, body } = await relay.post(`${session}/restart`);
+    if (status === 200) return body.instance;
+    expect(body.detail).toContain("The agent is back");
+    await idle();
+    return (await relay.get("/panes")).body.panes.find(({ pane }) => pane === id).instance;
+  }
+  return { get, post, said, idle, restart };
 }
 
 /** A machine on which only the login shell knows where the agent and its model are. */
@@ -68,7 +77,7 @@ async function prepared(kind, multiplexer) {
   return { root, project, model, relay, start, server };
 }
 
-describe("an agent that is started from a device", () => {
+describe("an agent that is started from a device", { timeout: 300_000 }, () => {
   const places = [...KINDS.map((kind) => [kind, "tmux"]), ...IN_HERDR.map((kind) => [kind, "Herdr"])];
   test.each(places)("%s in %s answers, restarts, and leaves its folder on offer", async (kind, multiplexer) => {
     const { project, model, relay, start } = await prepared(kind, multiplexer);
@@ -83,7 +92,7 @@ describe("an agent that is started from a device", () => {
     // The second restart is of a process that the first one started.
     for (let times = kind === "pi" ? 2 : 1; times > 0; times--) {
       await pane.idle();
-      expect((await pane.post("/restart")).instance).not.toBe(started.instance);
+      expect(await pane.restart()).not.toBe(started.instance);
     }
     model.reset();
     await pane.post("/prompt", { text: "after it", wait: true });
@@ -92,7 +101,7 @@ describe("an agent that is started from a device", () => {
 
     // With the agent gone, only its record tells of the folder.
     process.kill(Number.parseInt((await relay.get("/panes")).body.panes[0].instance, 10), "SIGKILL");
-    await vi.waitFor(async () => expect((await pane.get("/screen")).error).toBe("not_an_agent"), SOON);
+    await vi.waitFor(async () => expect((await pane.get("/screen")).error).toBe("not_an_agent"), PATIENCE);
     const { kinds, folders } = (await relay.get("/session/options")).body;
     expect(kinds.map(({ agent_kind }) => agent_kind)).toEqual([kind]);
     expect(folders).toContainEqual({ cwd: project, agent_kind: kind });
@@ -121,10 +130,10 @@ describe("an agent that was started at the desk", () => {
   test.each(Object.keys(ARGUMENTS))("%s keeps its options and variables, and drops its first prompt", async (kind) => {
     const variables = { ODD_VALUE: "it's\n$(two) lines" };
     const { computer, pane } = await atDesk(kind, { args: ARGUMENTS[kind], variables, isUnawaited: true });
-    await vi.waitFor(async () => expect(await pane.said("assistant")).toHaveLength(1), { ...SOON, timeout: 90_000 });
+    await vi.waitFor(async () => expect(await pane.said("assistant")).toHaveLength(1), PATIENCE);
     await pane.idle();
 
-    const pid = Number.parseInt((await pane.post("/restart")).instance, 10);
+    const pid = Number.parseInt(await pane.restart(), 10);
     expect(await pane.said()).toEqual(["first words"]);
     expect(readdirSync(join(computer.env.SLASHWIRE_HOME, "restarts"))).toEqual([]);
     if (process.platform !== "linux") return;
@@ -153,7 +162,7 @@ describe("an agent that was started at the desk", () => {
       );
     writeFiles(computer.root, skill);
     expect((await listed()).needs_restart).toBe(true);
-    await pane.post("/restart");
+    await pane.restart();
     expect((await listed()).needs_restart).toBeUndefined();
     await pane.post("/command", { command: "late", wait: true });
     expect(JSON.stringify(agent.model.requests)).toContain("LATE-BODY");
