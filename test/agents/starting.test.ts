@@ -147,6 +147,14 @@ describe("an agent that was started at the desk", () => {
     expect(environment).toContain(`ODD_VALUE=${variables.ODD_VALUE}`);
   });
 
+  test("a tmux pane's first process comes back in that pane, in the mode that it was switched to", async () => {
+    const { pane } = await atDesk("claude", { wrap: (command) => `exec ${command}` });
+    await pane.post("/prompt", { text: "hello", wait: true });
+    await pane.post("/mode", { mode: "plan" });
+    expect(await pane.post("/restart")).toMatchObject({ mode: "plan" });
+    expect(await pane.said()).toEqual(["hello"]);
+  });
+
   test("pi is left running when it has overwritten arguments", async () => {
     const { agent, relay, pane } = await atDesk("pi", { args: ["--no-tools"] });
     const { body } = await relay.post(`/session/${agent.pane.id}/restart`);
