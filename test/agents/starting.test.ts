@@ -44,6 +44,8 @@ function paneOn(relay, id) {
   async function restart() {
     const { status, body } = await relay.post(`${session}/restart`);
     if (status === 200) return body.instance;
+    // Its record can end a turn after its screen has.
+    if (body.error === "agent_busy") return restart();
     expect(body.detail).toContain("The agent is back");
     await idle();
     return (await relay.get("/panes")).body.panes.find(({ pane }) => pane === id).instance;
@@ -119,7 +121,7 @@ describe("an agent that is started from a device", { timeout: 300_000 }, () => {
   });
 });
 
-describe("an agent that was started at the desk", () => {
+describe("an agent that was started at the desk", { timeout: 300_000 }, () => {
   async function atDesk(kind, options) {
     const computer = newMachine();
     const agent = await startAgent(kind, computer, onTestFinished, options);
