@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { ApiError } from "./errors.ts";
 import { LIST_DEADLINE_MS, RUN_DEADLINE_MS, WAIT_MS } from "./limits.ts";
+import { NewsFrame } from "./notifications.ts";
 import { HOST_ROUTES, type Operation } from "./routes.ts";
 import { parseInput, parseJson } from "./validate.ts";
 
@@ -36,6 +37,8 @@ export const HostFrame = z.discriminatedUnion("type", [
   }),
   /** Asks, just before typing, whether a request is still pending and authorised. */
   z.object({ type: z.literal("confirm"), id }),
+  /** Only after a welcome that asks for it, so an older hub never gets one. */
+  NewsFrame,
 ]);
 export type HostFrame = z.infer<typeof HostFrame>;
 
@@ -67,7 +70,8 @@ export const Verdict = z.enum(["proceed", "expired", "revoked"]);
 export type Verdict = z.infer<typeof Verdict>;
 
 export const HubFrame = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("welcome") }),
+  /** Sent again when `wants_news` changes: whether some device wants notifications from this host. */
+  z.object({ type: z.literal("welcome"), wants_news: z.optional(z.boolean()) }),
   RequestFrame,
   z.object({ type: z.literal("verdict"), id, verdict: Verdict }),
   /** The caller has gone, so no reply will be read. A request that was told to proceed is still typed, and only stops waiting. */

@@ -1,5 +1,6 @@
 // What the hub answers by itself: who is enrolled, and the ways in and out.
 import * as z from "zod/mini";
+import { Delivery, Endpoint, MutedPane, NotificationSettings, SubscriptionRequest } from "./notifications.ts";
 import type { Route } from "./routes.ts";
 
 export const Name = z
@@ -64,6 +65,46 @@ export const HUB_ROUTES = {
     summary: "Make a pairing link for a copy of the calling device, with the same id and limits",
     input: z.object({}),
     output: Invitation,
+  },
+  notifications: {
+    method: "GET",
+    path: "/device/notifications",
+    needs: "list",
+    summary: "Give the relay's push key, and the calling device's subscriptions and muted panes",
+    input: z.object({}),
+    output: NotificationSettings,
+  },
+  subscribe: {
+    method: "POST",
+    path: "/device/subscribe",
+    needs: "list",
+    summary: "Turn notifications on for a browser, given its `PushSubscription`",
+    input: SubscriptionRequest,
+    output: NotificationSettings,
+  },
+  unsubscribe: {
+    method: "POST",
+    path: "/device/unsubscribe",
+    needs: "list",
+    summary: "Turn notifications off for a browser",
+    input: z.object({ endpoint: Endpoint }),
+    output: NotificationSettings,
+  },
+  mute: {
+    method: "POST",
+    path: "/device/mute",
+    needs: "list",
+    summary: "Mute a pane for as long as its agent runs, or unmute it",
+    input: z.extend(MutedPane, { muted: z.boolean() }),
+    output: NotificationSettings,
+  },
+  testNotifications: {
+    method: "POST",
+    path: "/host/test-notifications",
+    needs: "host",
+    summary: "Send a test to each subscription that the calling host's notifications would reach",
+    input: z.object({}),
+    output: z.object({ deliveries: z.array(Delivery) }),
   },
   redeem: {
     method: "POST",

@@ -6,4 +6,6 @@ export interface Env {
   SIGNING_SECRET: string;
   /** Makes one owner. Only the Cloudflare login can set a new one, which is how ownership is regained. */
   OWNER_CODE?: string;
+  /** Set by `slashwire local`, where a push service may be on loopback. */
+  IS_LOCAL?: string;
 }

@@ -15,6 +15,7 @@ import {
   type WatchFrame,
 } from "../../shared/frames.ts";
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
+import type { NewsFrame } from "../../shared/notifications.ts";
 import { VERSION } from "../../shared/version.ts";
 import { log } from "../system/log.ts";
 import type { Stream } from "../watching/stream.ts";
@@ -30,6 +31,8 @@ export interface Responder {
   openStream?(send: (update: string) => void): Stream;
   /** The hub has taken this host's hello. */
   onWelcome(): void;
+  /** Whether some device wants notifications, said with each welcome. */
+  onWantsNews?(isWanted: boolean): void;
 }
 
 export interface Ending {
@@ -109,6 +112,10 @@ export class Connection {
     );
   }
 
+  report(news: NewsFrame): void {
+    if (this.welcomedAt !== undefined) this.#send(encodeFrame(news));
+  }
+
   /** Keeps the first reason. */
   end(ending: Ending): void {
     this.#ending ??= ending;
@@ -155,6 +162,7 @@ export class Connection {
       case "welcome":
         if (this.welcomedAt === undefined) this.#responder.onWelcome();
         this.welcomedAt ??= performance.now();
+        this.#responder.onWantsNews?.(frame.wants_news === true);
         break;
       case "refusal":
         log("frame_refused", { reason: frame.detail });

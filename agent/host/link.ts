@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../shared/errors.ts";
 import { CONNECT_PATH, HEARTBEAT } from "../../shared/frames.ts";
+import type { NewsFrame } from "../../shared/notifications.ts";
 import { log } from "../system/log.ts";
 import { Connection, type Ending, type Responder } from "./connection.ts";
 import { type Access, proxyAgentFor, relayUrl } from "./hub-client.ts";
@@ -46,6 +47,11 @@ export class Link {
   /** Tells the hub of a changed setting. */
   announce(): void {
     this.#connection?.hello();
+  }
+
+  /** Lost if the link is down. */
+  report(news: NewsFrame): void {
+    this.#connection?.report(news);
   }
 
   async #connect(stop: AbortSignal): Promise<Ending> {

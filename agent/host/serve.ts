@@ -10,6 +10,7 @@ import { offMarkerPlaces } from "../system/off-marker.ts";
 import { statePath } from "../system/state.ts";
 import { Watcher } from "../watching/watcher.ts";
 import { Link } from "./link.ts";
+import { Notifier } from "./notifier.ts";
 import { allowsRunning, responder, streamer } from "./respond.ts";
 
 const POLL_MS = 5_000;
@@ -24,12 +25,20 @@ export async function serve(
   startDiskThread();
   const watcher = new Watcher(host.panes);
   let canRun = allowsRunning(host);
-  const link = new Link(
+  const notifier = new Notifier({
+    panes: host.panes,
+    watcher,
+    secret: host_token,
+    allowsText: () => allowsRunning(host),
+    send: (news) => link.report(news),
+  });
+  const link: Link = new Link(
     { url, token: host_token },
     {
       canRun: () => canRun,
       respond: responder(host),
       openStream: streamer(host, watcher),
+      onWantsNews: (isWanted) => notifier.setWanted(isWanted),
       onWelcome() {
         log("connected", { host: name, relay: url });
         onOnline?.();
@@ -49,6 +58,7 @@ export async function serve(
     return await link.run(stop);
   } finally {
     stopWatching();
+    notifier.setWanted(false);
   }
 }
 

@@ -16,6 +16,8 @@ export interface Terminal {
   /** One bracketed paste, with no Enter. */
   paste(text: string, lastCheck?: () => void): Promise<void>;
   press(key: TerminalKey, times?: number, lastCheck?: () => void): Promise<void>;
+  /** When a person last pressed a key with this pane in front, in epoch milliseconds, or 0. Only tmux can tell. */
+  lastKeyAt?(): Promise<number>;
 }
 
 /** A pane as its multiplexer has it, whatever runs there. It is for starting an agent, and nothing in it is guarded. */

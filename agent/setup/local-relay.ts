@@ -28,7 +28,7 @@ export async function startLocalRelay(allowRun: boolean, stop: AbortSignal, port
     bundle: workerBundlePath(),
     folder: statePath("local"),
     port: port ?? Number(state.relay ? new URL(state.relay.url).port : 0),
-    secrets: { SIGNING_SECRET: state.signing_secret, OWNER_CODE: ownerCode },
+    secrets: { SIGNING_SECRET: state.signing_secret, OWNER_CODE: ownerCode, IS_LOCAL: "true" },
     stop,
   });
 

@@ -94,6 +94,8 @@ const config :Workerd.Config = (
       durableObjectStorage = (localDisk = "tables"),
     )),
     (name = "tables", disk = (writable = true)),
+    # For push services. Without this, workerd would refuse one on loopback.
+    (name = "internet", network = (allow = ["public", "local"], tlsOptions = (trustBrowserCas = true))),
   ],
   sockets = [
     (name = "http", address = "127.0.0.1:${port}", http = (forwardedProtoHeader = "X-Forwarded-Proto"), service = "relay"),

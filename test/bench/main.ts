@@ -10,6 +10,7 @@ import { files } from "./files.ts";
 import { memory } from "./memory.ts";
 import { measurePage, measureScrolling } from "./page.ts";
 import { herdr, running, tmux } from "./panes.ts";
+import { push } from "./push.ts";
 import { reconnect } from "./reconnect.ts";
 import { relay } from "./relay.ts";
 import { report } from "./report.ts";
@@ -38,6 +39,7 @@ const SECTIONS = {
   tmux,
   herdr,
   running,
+  push,
   page,
 };
 

@@ -1,7 +1,7 @@
 import { evictDurableObject, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
-import { get, newRelay, refusal } from "./relay.ts";
+import { get, newRelay, post, refusal } from "./relay.ts";
 
 // As format 1 was released. Every later release must open these, so neither may ever change.
 const FORMAT_1 = `
@@ -28,6 +28,12 @@ test("tables and tokens of format 1 open whole", async () => {
   expect((await get(FORMAT_1_TOKEN, "/hosts")).body.hosts).toEqual([
     { name: "desk", online: false, last_seen: "2027-01-01T00:00:00.000Z", version: "0.1.0", can_run: false },
   ]);
+
+  const pane = { host: "desk", pane: "tmux:1", instance: "i" };
+  const { body } = await post(FORMAT_1_TOKEN, "/device/mute", { ...pane, muted: true });
+  expect(body).toEqual({ public_key: expect.stringMatching(/^[\w-]{87}$/), endpoints: [], muted: [pane], waiting: 0 });
+  await evictDurableObject(hub);
+  expect((await get(FORMAT_1_TOKEN, "/device/notifications")).body).toEqual(body);
 });
 
 test("tables from a newer release are refused and left alone", async () => {
@@ -38,6 +44,6 @@ test("tables from a newer release are refused and left alone", async () => {
   };
   await setFormat(99);
   expect(refusal(await get(owner, "/members"))).toEqual([500, "not_configured"]);
-  await setFormat(1);
+  await setFormat(2);
   expect((await get(owner, "/members")).body.owners).toEqual([{ name: "laptop" }]);
 });

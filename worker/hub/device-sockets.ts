@@ -67,6 +67,14 @@ export class DeviceSockets {
     return this.#state.getTags(socket).includes(DEVICE_TAG);
   }
 
+  /** Whether that device, or a copy of it, follows the pane. */
+  hasOpen(deviceId: string, host: string, pane: string): boolean {
+    return this.#open().some(
+      (device) =>
+        device.follow?.host === host && device.follow.pane === pane && this.#memberOf(device)?.id === deviceId,
+    );
+  }
+
   /** Returns the end for the device. Without a `member`, its first frame must hold a token. */
   accept(member?: Member): WebSocket {
     if (member) this.#makeRoom(member);

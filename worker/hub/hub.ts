@@ -14,6 +14,7 @@ import { DeviceSockets } from "./device-sockets.ts";
 import { Directory, type Member } from "./directory.ts";
 import { pickHost } from "./hosts.ts";
 import { type Context, membership } from "./membership.ts";
+import { Notifications } from "./push/notifications.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { HostSockets } from "./sockets.ts";
 import { migrate } from "./tables.ts";
@@ -43,7 +44,17 @@ interface HubRequest {
 export class Hub extends DurableObject<Env> {
   readonly #tablesAreReadable = migrate(this.ctx.storage);
   readonly #directory = new Directory(this.ctx.storage.sql);
-  readonly #sockets: HostSockets = new HostSockets(this.ctx, this.#directory, () => this.#devices);
+  readonly #notifications: Notifications = new Notifications(
+    this.ctx.storage.sql,
+    this.#directory,
+    {
+      isOnline: (hostId) => this.#sockets.live(hostId) !== undefined,
+      welcome: (hostId) => this.#sockets.welcome(hostId),
+      hasOpen: (deviceId, host, pane) => this.#devices.hasOpen(deviceId, host.name, pane),
+    },
+    this.env.IS_LOCAL === "true",
+  );
+  readonly #sockets: HostSockets = new HostSockets(this.ctx, this.#directory, () => this.#devices, this.#notifications);
   readonly #devices: DeviceSockets = new DeviceSockets(this.ctx, this.#directory, this.#sockets, {
     identify: async (token) => (await checkToken(token, this.env, "list")).id,
     admit: (id) => this.#admit(id),
@@ -134,6 +145,7 @@ export class Hub extends DurableObject<Env> {
     const context: Context = {
       directory: this.#directory,
       sockets: this.#sockets,
+      notifications: this.#notifications,
       callerId: caller.id,
       caller: () => this.#member(caller.id),
       charge: (requests) => this.#rateLimit.charge(caller.id, requests),

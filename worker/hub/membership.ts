@@ -6,11 +6,13 @@ import type { InputOf, OutputOf } from "../../shared/routes.ts";
 import type { Claims } from "../tokens.ts";
 import type { Directory, Grant, Member } from "./directory.ts";
 import { namedHost, reachableHosts } from "./hosts.ts";
+import type { Notifications } from "./push/notifications.ts";
 import type { HostSockets } from "./sockets.ts";
 
 export interface Context {
   directory: Directory;
   sockets: HostSockets;
+  notifications: Notifications;
   /** The id of the bearer: a member's, an invitation's or an owner code's. */
   callerId: string;
   /** For the routes that take a member's token. */
@@ -55,8 +57,27 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
 
   copyDevice: (context) => issueInvitation(context, context.caller()),
 
+  notifications: ({ notifications, caller }) => notifications.settings(caller()),
+
+  async subscribe({ notifications, caller, origin }, subscription) {
+    await notifications.subscribe(caller, subscription, origin);
+    return notifications.settings(caller());
+  },
+
+  unsubscribe({ notifications, caller, callerId }, { endpoint }) {
+    notifications.unsubscribe(callerId, endpoint);
+    return notifications.settings(caller());
+  },
+
+  mute({ notifications, caller }, { muted, ...pane }) {
+    notifications.setMuted(caller(), pane, muted);
+    return notifications.settings(caller());
+  },
+
+  testNotifications: async ({ notifications, caller }) => ({ deliveries: await notifications.test(caller()) }),
+
   redeem(context, { role }) {
-    const { directory, sockets } = context;
+    const { directory, sockets, notifications } = context;
     const invitation = directory.invitation(context.callerId);
     if (!invitation)
       throw new ApiError("invitation_expired", "This link was used, or is over 10 minutes old. Make a new one.");
@@ -65,14 +86,14 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
 
     const previous = directory.named(role, invitation.name);
     const isCopy = previous?.id === invitation.issuer;
-    const id = isCopy ? invitation.issuer : directory.enrol(invitation);
+    const id = isCopy ? invitation.issuer : notifications.changing(() => directory.enrol(invitation));
     directory.spendInvitation(invitation.id);
     if (role === "host") directory.endOwner(invitation.name, invitation.issuer);
     if (previous?.role === "host") sockets.endAll(previous.id, CLOSE.replaced);
     return issueCredential(context, invitation, id);
   },
 
-  claim(context, { name: wanted, spare_online }) {
+  async claim(context, { name: wanted, spare_online }) {
     const { directory, sockets } = context;
     const namesake = directory.named("host", wanted);
     const name = spare_online && namesake && sockets.live(namesake.id) ? directory.unusedName(wanted) : wanted;
@@ -81,12 +102,13 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
       if (directory.spendOwnerCode(context.callerId)) return directory.enrol(grant);
       throw new ApiError("invitation_expired", "This OWNER_CODE was used. Run `slashwire deploy`, or set a new one.");
     });
+    await context.notifications.keys();
     return issueCredential(context, grant, id);
   },
 
-  revoke({ directory, sockets, callerId }, { name }) {
+  revoke({ directory, sockets, notifications, callerId }, { name }) {
     const host = directory.named("host", name);
-    if (!directory.revoke(name, callerId)) {
+    if (!notifications.changing(() => directory.revoke(name, callerId))) {
       const detail =
         directory.member(callerId)?.name === name
           ? `Only your own owner token is named ${name}, and an owner cannot revoke itself.`

@@ -12,6 +12,7 @@ import {
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import type { Directory } from "./directory.ts";
 import { InFlight } from "./in-flight.ts";
+import type { Notifications } from "./push/notifications.ts";
 
 const SILENT_AFTER_MS = 3 * HEARTBEAT.intervalMs;
 
@@ -44,13 +45,15 @@ export interface HostSocket extends Attachment {
 export class HostSockets {
   readonly #state: DurableObjectState;
   readonly #directory: Directory;
+  readonly #notifications: Notifications;
   readonly #audience: () => Audience;
   readonly #known = new WeakMap<WebSocket, HostSocket>();
 
-  constructor(state: DurableObjectState, directory: Directory, audience: () => Audience) {
+  constructor(state: DurableObjectState, directory: Directory, audience: () => Audience, notifications: Notifications) {
     this.#audience = audience;
     this.#state = state;
     this.#directory = directory;
+    this.#notifications = notifications;
     state.setWebSocketAutoResponse(new WebSocketRequestResponsePair(HEARTBEAT.ping, HEARTBEAT.pong));
   }
 
@@ -82,6 +85,11 @@ export class HostSockets {
     } catch {
       this.end(socket);
     }
+  }
+
+  welcome(hostId: string): void {
+    const host = this.live(hostId);
+    if (host) this.send(host, { type: "welcome", wants_news: this.#notifications.greet(hostId) || undefined });
   }
 
   /** A frame that cannot be read is refused, and costs no other request anything. */
@@ -143,6 +151,10 @@ export class HostSockets {
   #onFrame(host: HostSocket, text: string): void {
     if (text.length > MAX_FRAME_BYTES) throw new ApiError("too_large", "The frame is too large.");
     const frame = decodeFrame(HostFrame, text);
+    if (frame.type === "news") {
+      this.#state.waitUntil(this.#notifications.tell(host.hostId, frame));
+      return;
+    }
     if (frame.type === "confirm") {
       const verdict = host.inFlight.confirm(frame.id, (deviceId) => this.#directory.member(deviceId) !== undefined);
       this.send(host, { type: "verdict", id: frame.id, verdict });
@@ -153,7 +165,7 @@ export class HostSockets {
     }
     this.#attach(host, { at: Date.now(), version: frame.version, canRun: frame.can_run, canWatch: frame.can_watch });
     this.#directory.recordSeen(host.hostId, Date.now(), frame.version);
-    this.send(host, { type: "welcome" });
+    this.welcome(host.hostId);
     this.#audience().review(host);
   }
 

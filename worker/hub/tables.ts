@@ -20,6 +20,30 @@ const MIGRATIONS = [
      host TEXT
    );
    CREATE TABLE used_owner_codes (fingerprint TEXT PRIMARY KEY);`,
+  `CREATE TABLE push_keys (id INTEGER PRIMARY KEY, public TEXT NOT NULL, private TEXT NOT NULL);
+   CREATE TABLE subscriptions (
+     endpoint TEXT PRIMARY KEY,
+     device TEXT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
+     p256dh TEXT NOT NULL,
+     auth TEXT NOT NULL,
+     origin TEXT NOT NULL,
+     paused_until INTEGER NOT NULL
+   );
+   CREATE TABLE mutes (
+     device TEXT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
+     host TEXT NOT NULL,
+     pane TEXT NOT NULL,
+     instance TEXT NOT NULL,
+     PRIMARY KEY (device, host, pane)
+   );
+   CREATE TABLE pane_events (
+     host TEXT NOT NULL REFERENCES members (id) ON DELETE CASCADE,
+     pane TEXT NOT NULL,
+     sort TEXT NOT NULL,
+     told TEXT,
+     is_waiting INTEGER NOT NULL,
+     PRIMARY KEY (host, pane, sort)
+   );`,
 ];
 
 /** Brings the tables up to this release's format. False if a newer release wrote them, which leaves them untouched. */

@@ -5,6 +5,7 @@ import type { ErrorCode } from "../../shared/errors.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
 import { LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
+import type { MutedPane, NotificationSettings } from "../../shared/notifications.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
 import type { CommandRequest, PromptRequest, RunReply } from "../../shared/running.ts";
 import type {
@@ -53,6 +54,10 @@ interface Extras {
 export interface Api {
   device(): Promise<Device>;
   copyDevice(): Promise<Invitation>;
+  notifications(): Promise<NotificationSettings>;
+  subscribe(subscription: PushSubscriptionJSON): Promise<NotificationSettings>;
+  unsubscribe(endpoint: string): Promise<NotificationSettings>;
+  mute(pane: MutedPane, muted: boolean): Promise<NotificationSettings>;
   hosts(): Promise<{ hosts: Host[] }>;
   panes(host: string): Promise<PaneList>;
   startOptions(host: string): Promise<StartOptions>;
@@ -86,6 +91,10 @@ export function createApi(token: string, onRevoked: () => void): Api {
   return {
     device: () => call("/device"),
     copyDevice: () => call("/device/copies", {}),
+    notifications: () => call("/device/notifications"),
+    subscribe: (subscription) => call("/device/subscribe", subscription),
+    unsubscribe: (endpoint) => call("/device/unsubscribe", { endpoint }),
+    mute: (pane, muted) => call("/device/mute", { ...pane, muted }),
     hosts: () => call("/hosts"),
     panes: (host) => call(`${hostPath(host)}/panes`),
     startOptions: (host) => call(`${hostPath(host)}/session/options`),

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { type Api, createApi } from "./api.ts";
 import { Home } from "./home/home.tsx";
 import { Notice } from "./notice.tsx";
+import { NotificationsProvider } from "./notifications/controls.tsx";
 import { DeviceView } from "./pairing/device-view.tsx";
 import { type Pairing, usePairing } from "./pairing/use-pairing.ts";
 import { Welcome } from "./pairing/welcome.tsx";
@@ -13,7 +14,13 @@ export function App(): VNode {
   const pairing = usePairing();
   const { token, revoked, busy } = pairing;
   const api = useMemo(() => (token ? createApi(token, revoked) : undefined), [token]);
-  return api && !busy ? <Paired key={token} api={api} pairing={pairing} /> : <Welcome pairing={pairing} />;
+  return api && !busy ? (
+    <NotificationsProvider key={token} api={api}>
+      <Paired api={api} pairing={pairing} />
+    </NotificationsProvider>
+  ) : (
+    <Welcome pairing={pairing} />
+  );
 }
 
 function Paired({ api, pairing }: { api: Api; pairing: Pairing }): VNode {

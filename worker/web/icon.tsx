@@ -12,6 +12,8 @@ const PATHS = {
   copy: "M10 9h9a1 1 0 0 1 1 1v9a1 1 0 0 1-1 1h-9a1 1 0 0 1-1-1v-9a1 1 0 0 1 1-1zM5 15H4V4h11v1",
   check: "M5 12.5l4.5 4.5L19 7",
   pencil: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
+  bell: "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zm6 3.5h4",
+  muted: "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zm6 3.5h4M4 3l16 18",
   stop: "M7 7h10v10H7z",
   up: "M12 19V5m-6 6 6-6 6 6",
   down: "M12 5v14m-6-6 6 6 6-6",

@@ -38,6 +38,11 @@ export function tmuxTerminal(tmux: TmuxClient, target: string, isListening: () =
     // `send-keys` would be copied to other panes under `synchronize-panes`, and a paste never is. The key goes as the
     // separator of an empty line, which tmux writes as it is even where it escapes a buffer's control characters.
     press: (key, times = 1, lastCheck) => pasteBuffer("\n".repeat(times), `-s "${escaped(key)}"`, lastCheck),
+    async lastKeyAt() {
+      const format = `#{?#{==:#{pane_id},${target}},#{client_activity},0}`;
+      const seconds = await tmux.run(["list-clients", "-F", format]).catch(rethrowFromRead);
+      return Math.max(...seconds.split("\n").map(Number)) * 1_000;
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../shared/errors.ts";
+import { ApiError, messageOf } from "../../../shared/errors.ts";
 import type { Host } from "../../../shared/hub-routes.ts";
 import { VERSION } from "../../../shared/version.ts";
 import { callHub, isDeadToken } from "../../host/hub-client.ts";
@@ -19,6 +19,7 @@ export async function checkRelay(deployment: Enrolment | undefined, local: Enrol
       ok("token", `Accepted for the host ${host.name}.`),
       ...(await checkOwner(relay)),
       checkLink(host),
+      ...(await checkNotifications(relay)),
     ];
   } catch (error) {
     if (isDeadToken(error)) {
@@ -39,6 +40,24 @@ export async function checkRelay(deployment: Enrolment | undefined, local: Enrol
 async function checkOwner({ url, owner_token }: Enrolment): Promise<Finding[]> {
   if (!owner_token || (await ifAlive(url, owner_token, "members"))) return [];
   return [fail("token", "This machine is no longer an owner.", "Run `slashwire deploy` to become one again.")];
+}
+
+/** Sends a test to each device that has turned them on. */
+async function checkNotifications({ url, host_token }: Enrolment): Promise<Finding[]> {
+  try {
+    const { deliveries } = await callHub({ url, token: host_token }, "testNotifications", {});
+    const fix = "Try again later, or turn them off and on under “This device” on its page.";
+    return deliveries.map(({ device, failure }) =>
+      failure
+        ? warn("notifications", `A test did not reach ${device}. ${failure}`, fix)
+        : ok("notifications", `The push service took a test for ${device}.`),
+    );
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "not_found")) throw error;
+    return [
+      warn("notifications", "The relay is too old to send them.", "Run `slashwire deploy` on an owner's machine."),
+    ];
+  }
 }
 
 function checkLink({ online, version, can_run }: Host): Finding {

@@ -1,4 +1,5 @@
 // Answers a visit that finds no network with a page that says so. It stores nothing, and leaves every other request alone.
+import "./show-notifications.ts";
 
 interface FetchEvent extends Event {
   request: Request;

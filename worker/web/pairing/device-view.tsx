@@ -4,6 +4,8 @@ import { type Api, asFailure } from "../api.ts";
 import { Bar } from "../bar.tsx";
 import { copy } from "../clipboard.ts";
 import { type Message, Notice, Prose } from "../notice.tsx";
+import { NotificationsCard } from "../notifications/controls.tsx";
+import { endSubscription } from "../notifications/subscription.ts";
 import { useLive } from "../use-live.ts";
 import { ALLOW_DEVICE, explain } from "../wording.ts";
 
@@ -12,6 +14,7 @@ export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void
 
   function signOut(): void {
     if (!confirm("Sign out here? You will need a new pairing link to come back.")) return;
+    void endSubscription(api).catch(() => {});
     location.replace("#home");
     onSignOut();
   }
@@ -29,6 +32,7 @@ export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void
             {device?.list_only && <Prose text={ALLOW_DEVICE} />}
           </p>
         </section>
+        <NotificationsCard />
         <InstallCard api={api} />
         <section class="card padded">
           <button type="button" class="button" onClick={signOut}>

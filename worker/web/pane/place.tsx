@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { PaneSummary } from "../../../shared/listing.ts";
 import type { PaneApi } from "../api.ts";
 import { Bar } from "../bar.tsx";
+import { MuteButton } from "../notifications/controls.tsx";
 import { agentName, folderName } from "../wording.ts";
 
 /** One pane on one machine. */
@@ -25,6 +26,7 @@ export function PlaceBar({ place: { pane, hostName }, title, children }: Props):
   const where = title ? `${folder} · ${hostName}` : hostName;
   return (
     <Bar title={title || folder} subtitle={`${agentName(pane)} · ${where}`}>
+      <MuteButton host={hostName} pane={pane.pane} instance={pane.instance} />
       {children}
     </Bar>
   );
