@@ -31,6 +31,10 @@ export const ListingRequest = z.object({
 export const Listing = z.object({
   pane: z.string(),
   agent_kind: z.string(),
+  agent_version: z.optional(z.string()),
+  version_unchecked: z.optional(
+    z.literal(true).check(z.describe("The agent is newer than the list of its built-ins, which may be out of date")),
+  ),
   commands: z.array(Command),
   truncated: z.optional(z.literal(true)),
   total: z.optional(z.number().check(z.describe("How many commands were found, when the list is cut"))),

@@ -2,7 +2,15 @@ import * as z from "zod/mini";
 import { MessagePage, MessageRequest, MessagesRequest, WholeMessage } from "./conversation.ts";
 import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
 import { Listing, ListingRequest, PaneList } from "./listing.ts";
-import { CommandRequest, OpenCodeCommand, OpenCodeListRequest, PromptRequest, RunReply } from "./running.ts";
+import {
+  CommandRequest,
+  CompleteRequest,
+  Completions,
+  OpenCodeCommand,
+  OpenCodeListRequest,
+  PromptRequest,
+  RunReply,
+} from "./running.ts";
 import {
   AnswerRequest,
   DraftRequest,
@@ -86,6 +94,14 @@ export const HOST_ROUTES = {
     summary: "Send plain text as a prompt",
     input: PromptRequest,
     output: RunReply,
+  },
+  complete: {
+    method: "POST",
+    path: "/session/:pane/complete",
+    needs: "run",
+    summary: "Read the agent's own menu of commands, by typing the start of a name and removing it again",
+    input: CompleteRequest,
+    output: Completions,
   },
   screen: {
     method: "GET",

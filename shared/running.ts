@@ -11,6 +11,9 @@ export const CommandRequest = z.object({
   arguments: z.nullish(z.string()),
   model: z.nullish(z.string()),
   agent: z.nullish(z.string()),
+  unlisted: z.optional(
+    z.boolean().check(z.describe("Run a name that is not listed, if the agent's own menu shows it")),
+  ),
   wait,
 });
 export type CommandRequest = z.infer<typeof CommandRequest>;
@@ -21,6 +24,21 @@ export type PromptRequest = z.infer<typeof PromptRequest>;
 export const replayed = z.optional(
   z.literal(true).check(z.describe("The Idempotency-Key was known: nothing was typed again, and there is no screen")),
 );
+
+export const CompleteRequest = z.object({
+  ...target,
+  prefix: z
+    .string()
+    .check(z.regex(/^\/?([\p{L}\p{N}_][\p{L}\p{M}\p{N}_:./-]{0,99})?$/u, "expected the start of a name")),
+});
+export type CompleteRequest = z.infer<typeof CompleteRequest>;
+
+export const Completions = z.object({
+  commands: z.array(z.object({ name: z.string(), description: z.optional(z.string()) })),
+  truncated: z.optional(z.literal(true).check(z.describe("The menu may have more: it was too long, or cut a name"))),
+  replayed,
+});
+export type Completions = z.infer<typeof Completions>;
 
 const TextPart = z.object({
   id: z.string(),

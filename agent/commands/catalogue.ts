@@ -2,11 +2,11 @@
 
 import { canonicalKey } from "../../shared/slash/line.ts";
 import { isHelp, RESERVED_NAMES } from "../../shared/slash/reserved.ts";
-import type { Launch } from "../files/launch.ts";
 import { Scan } from "../files/scan.ts";
 import type { Entry } from "../kinds/entry.ts";
 import { isSkill } from "../kinds/entry.ts";
 import { findKind } from "../kinds/registry.ts";
+import type { LiveLaunch } from "./builtins.ts";
 import type { CommandList } from "./native.ts";
 import { nativeCommands } from "./native.ts";
 import { workspaceCommands } from "./workspace/discover.ts";
@@ -16,7 +16,12 @@ export interface Catalogue extends CommandList {
 }
 
 /** Its entries include those that others hide. With `only`, it is complete for that name alone. */
-export function readCatalogue(kind: string | undefined, launch: Launch, folders: string[], only?: string): Catalogue {
+export function readCatalogue(
+  kind: string | undefined,
+  launch: LiveLaunch,
+  folders: string[],
+  only?: string,
+): Catalogue {
   const reserved = Array.from(
     RESERVED_NAMES,
     ([name, description]): Entry => ({ name, description, source: "reserved" }),
@@ -29,6 +34,7 @@ export function readCatalogue(kind: string | undefined, launch: Launch, folders:
     entries: [...reserved, ...native.entries, ...workspace],
     skipped: [...native.skipped, ...scan.skipped],
     cutAt: native.cutAt ?? scan.firstCut,
+    release: native.release,
   };
 }
 

@@ -34,10 +34,12 @@ export const FORMATS = {
 };
 
 /** The body of `GET /commands`. */
-export function toListing({ entries, cutAt }: CommandList, header: ListHeader): Listing {
+export function toListing({ entries, cutAt, release }: CommandList, header: ListHeader): Listing {
   const { pane, shownAs = pane, kind = "", limit = MAX_COMMANDS, isMcpPending } = header;
   const kept = entries.length > limit ? cutTo(limit, entries) : entries;
   const listing: Listing = { pane: shownAs, agent_kind: kind, commands: kept.map(toCommand) };
+  if (release?.version) listing.agent_version = release.version;
+  if (release?.isUnchecked) listing.version_unchecked = true;
   if (isMcpPending) listing.mcp_pending = true;
   return cutAt !== undefined || kept.length < entries.length
     ? { ...listing, truncated: true, total: entries.length }

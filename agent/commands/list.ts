@@ -1,9 +1,9 @@
 // The one way to list commands.
 import type { Surface } from "../../shared/listing.ts";
-import type { Launch } from "../files/launch.ts";
 import { loadKind } from "../kinds/load.ts";
 import type { Settings } from "../system/config.ts";
 import { diskTask, type Requester } from "../system/disk-threads.ts";
+import type { LiveLaunch } from "./builtins.ts";
 import { FORMATS, type ListHeader } from "./formats.ts";
 import type { Offer } from "./mcp/prompts.ts";
 import { nativeCommands, paneSurface } from "./native.ts";
@@ -11,7 +11,7 @@ import { nativeCommands, paneSurface } from "./native.ts";
 type Formats = typeof FORMATS;
 
 export interface ListQuery extends ListHeader {
-  launch: Launch;
+  launch: LiveLaunch;
   /** `native` is all of the agent's own, whether or not they work after a slash. */
   surface: Surface | "native";
   /** The runner surface has workspace commands and MCP prompts only from what is set here. */

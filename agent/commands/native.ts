@@ -1,27 +1,29 @@
 // An agent's own commands: its files and its built-ins.
 import { alphabetically } from "../files/alphabet.ts";
-import type { Launch } from "../files/launch.ts";
 import { Scan, type Skipped } from "../files/scan.ts";
 import { firstOfEachName } from "../files/shadowing.ts";
 import type { Entry } from "../kinds/entry.ts";
 import type { Builtin, Kind } from "../kinds/kind.ts";
 import { log } from "../system/log.ts";
+import { builtinsOf, type LiveLaunch, type Release } from "./builtins.ts";
 
 export interface CommandList {
   entries: Entry[];
   skipped: Skipped[];
   /** Where the search reached one of its limits, so that entries may be missing. */
   cutAt?: string;
+  release?: Release;
 }
 
 /** In display order, with those that only the runner can use. An agent that has no lister has none. */
-export function nativeCommands(kind: Kind | undefined, launch: Launch): CommandList {
+export function nativeCommands(kind: Kind | undefined, launch: LiveLaunch): CommandList {
   if (!kind) return { entries: [], skipped: [] };
   const scan = new Scan();
   try {
-    const entries = sortEntries(withBuiltins(kind, kind.discover(launch, scan), scan));
+    const { builtins, ...release } = builtinsOf(kind, launch);
+    const entries = sortEntries(withBuiltins(builtins, kind.discover(launch, scan), scan));
     for (const entry of entries) if (entry.needs_reload && !kind.tui.reloadFor?.(entry)) entry.needs_restart = true;
-    return { entries, skipped: scan.skipped, cutAt: scan.firstCut };
+    return { entries, skipped: scan.skipped, cutAt: scan.firstCut, release };
   } catch (error) {
     // The message could quote a user's file, so the log gets only the type.
     log("discovery_failed", { kind: kind.name, error: error instanceof Error ? error.name : typeof error });
@@ -31,12 +33,12 @@ export function nativeCommands(kind: Kind | undefined, launch: Launch): CommandL
 }
 
 /** A file replaces the built-in of its name, or takes over an alias, once the agent has loaded it. */
-function withBuiltins(kind: Kind, discovered: Entry[], scan: Scan): Entry[] {
+function withBuiltins(offered: Builtin[], discovered: Entry[], scan: Scan): Entry[] {
   const working = discovered.filter(worksAfterSlash);
   const taken = new Set(working.map(({ name }) => name));
   for (const { aliases = [] } of working) for (const alias of aliases) taken.add(alias);
-  const builtins = kind.builtins.commands
-    .filter(({ name, omitted }) => !omitted && !scan.disabledBuiltins.has(name))
+  const builtins = offered
+    .filter(({ name }) => !scan.disabledBuiltins.has(name))
     .map((builtin) => builtinEntry(builtin, taken));
   const others = discovered.filter((entry) => !worksAfterSlash(entry));
   return firstOfEachName(scan, [...working, ...builtins, ...others], ({ name, trigger }) =>
@@ -79,5 +81,5 @@ export function paneSurface(found: CommandList): CommandList {
       const detail = trigger ? `it is typed as ${trigger}${name}` : "it is newer than the running agent";
       return path === undefined ? [] : [{ path, reason: "ignored" as const, detail }];
     });
-  return { entries, skipped: [...found.skipped, ...skipped], cutAt: found.cutAt };
+  return { ...found, entries, skipped: [...found.skipped, ...skipped] };
 }

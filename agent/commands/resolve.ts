@@ -1,17 +1,21 @@
 // What a name stands for in one pane.
 import { ApiError } from "../../shared/errors.ts";
+import { CompleteRequest } from "../../shared/running.ts";
 import { newSince } from "../files/changes.ts";
 import { lstat, realPath } from "../files/disk.ts";
 import type { Launch } from "../files/launch.ts";
 import { readText } from "../files/read.ts";
 import { Scan } from "../files/scan.ts";
 import type { Entry, Runnable } from "../kinds/entry.ts";
-import { commandHazard, nameAtStartOf } from "../kinds/hazards.ts";
+import { builtinNamed, commandHazard, nameAtStartOf } from "../kinds/hazards.ts";
 import { findKind } from "../kinds/registry.ts";
+import { UNKNOWN_TEMPLATE } from "../kinds/substitution.ts";
 import type { Submission, Tui } from "../kinds/tui.ts";
-import type { Pane } from "../panes/pane.ts";
+import { type Pane, screenOf } from "../panes/pane.ts";
+import { recordOf } from "../panes/status.ts";
 import type { Settings } from "../system/config.ts";
 import { diskTask, type Requester } from "../system/disk-threads.ts";
+import type { LiveLaunch } from "./builtins.ts";
 import { type Catalogue, isHelpEntry, newConversation, readCatalogue } from "./catalogue.ts";
 import { listCommands } from "./list.ts";
 import { askServers, fetchPrompt, findPrompt } from "./mcp/prompts.ts";
@@ -24,13 +28,24 @@ export interface NameQuery {
   /** As it was sent, with or without its slash. */
   command: string;
   args: string;
+  /** A name that is not found is left for the agent's menu to confirm. */
+  unlisted?: boolean;
   settings: Settings;
   requester: Requester;
   /** Told the command's real name as soon as that is known. */
   onFound(name: string): void;
 }
 
-export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuery): Promise<Resolved> {
+/** All that the pane's commands depend on, besides the disk. tmux has sent the screen with the lookup. */
+export async function liveLaunch(pane: Pane): Promise<LiveLaunch> {
+  const statesOf = findKind(pane.kind)?.tui.statesOf;
+  const screen = statesOf && (await screenOf(pane).catch(() => undefined));
+  return { ...pane.launch, process: pane.process, states: screen && statesOf(recordOf(pane, screen)[1]) };
+}
+
+export async function resolveCommand(pane: Pane, query: NameQuery): Promise<Resolved> {
+  const { id, kind } = pane;
+  const launch = await liveLaunch(pane);
   const { command, args, settings, requester, onFound } = query;
   const name = command.replace(/^\//, "");
   const disk = { queue: `commands ${id}`, requester };
@@ -57,8 +72,18 @@ export async function resolveCommand({ id, kind, launch }: Pane, query: NameQuer
     onFound(prompt.name);
     return { type: "prompt", text: await fetchPrompt(prompt, args) };
   }
-  if (cutAt === undefined) throw new ApiError("command_not_found", `Command not found: ${command}`);
-  throw searchCut(command, cutAt);
+  if (cutAt !== undefined) throw searchCut(command, cutAt);
+  const unlisted = query.unlisted ? unlistedEntry(kind, name) : undefined;
+  if (!unlisted) throw new ApiError("command_not_found", `Command not found: ${command}`);
+  return { type: "command", entry: unlisted, args };
+}
+
+/** Undefined for a name that must not be typed, whatever the agent's menu would show. */
+function unlistedEntry(kindName: string, name: string): Runnable | undefined {
+  const kind = findKind(kindName);
+  if (!kind?.tui.readMenu || !name || !CompleteRequest.shape.prefix.safeParse(`/${name}`).success) return undefined;
+  if (builtinNamed(kind, name)?.omitted) return undefined;
+  return { name, source: "command", isUnlisted: true, template: UNKNOWN_TEMPLATE };
 }
 
 /** Throws if the prompt starts with one of the agent's commands, which would run without having been resolved. */
@@ -89,7 +114,7 @@ interface Lookup {
 
 const expandTemplate = diskTask("expand", promptOf);
 
-const findOnDisk = diskTask("find", (kind: string, launch: Launch, folders: string[], name: string): Lookup => {
+const findOnDisk = diskTask("find", (kind: string, launch: LiveLaunch, folders: string[], name: string): Lookup => {
   const catalogue = readCatalogue(kind, launch, folders, name);
   const { names, cutAt } = catalogue;
   // The part that was not searched may hold the exact name, so no near one will do.

@@ -1,11 +1,11 @@
 import { messageOf } from "../../shared/errors.ts";
-import type { Launch } from "../files/launch.ts";
 import { Scan } from "../files/scan.ts";
 import { recordShadowed } from "../files/shadowing.ts";
 import type { Entry } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Kind } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
+import type { LiveLaunch } from "./builtins.ts";
 import { type Catalogue, isHelpEntry, newConversation, readCatalogue } from "./catalogue.ts";
 import type { Offer } from "./mcp/prompts.ts";
 import { reachablePrompts } from "./mcp/prompts.ts";
@@ -16,7 +16,7 @@ import { expand, isWorkspace, type WorkspaceCommand } from "./workspace/template
 /** All that slashwire can run, each name as the entry that would answer to it. With no kind, what works in all kinds. */
 export function runnerSurface(
   kind: string | undefined,
-  launch: Launch,
+  launch: LiveLaunch,
   folders: string[],
   offers: Offer[],
 ): CommandList {
@@ -35,6 +35,7 @@ export function runnerSurface(
     entries: sortEntries([...commands, ...prompts]),
     skipped: [...catalogue.skipped, ...scan.skipped],
     cutAt: catalogue.cutAt,
+    release: catalogue.release,
   };
 }
 

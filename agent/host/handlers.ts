@@ -7,6 +7,7 @@ import { DEFAULT_COMMANDS, DEFAULT_MESSAGES } from "../../shared/limits.ts";
 import type { PaneSummary } from "../../shared/listing.ts";
 import type { HOST_ROUTES, InputOf, Operation, OutputOf } from "../../shared/routes.ts";
 import { listCommands } from "../commands/list.ts";
+import { liveLaunch } from "../commands/resolve.ts";
 import { readMessages, readWholeMessage } from "../conversation/messages.ts";
 import { searchFiles } from "../files/search.ts";
 import { realPathOf } from "../panes/agent-process.ts";
@@ -35,8 +36,8 @@ export const HANDLERS: Handlers = {
   panes: async (host, _, caller) => ({ panes: await host.panes.list({ withTitles: caller.mayRun?.() }) }),
 
   async commands(host, { pane, surface = "pane", limit = DEFAULT_COMMANDS, mcp }, caller) {
-    const { id, kind, launch } = await host.panes.find(pane, "list");
-    const query = { pane: id, shownAs: pane, kind, launch, surface, limit };
+    const found = await host.panes.find(pane, "list");
+    const query = { pane: found.id, shownAs: pane, kind: found.kind, launch: await liveLaunch(found), surface, limit };
     if (surface === "pane") return listCommands("json", query, caller);
 
     const settings = host.settings();
@@ -49,7 +50,7 @@ export const HANDLERS: Handlers = {
   async openCodeCommands(host, { pane, directory }, caller) {
     const folder = pane === undefined && directory !== undefined ? await realFolder(directory, caller) : undefined;
     const meant = pane === undefined ? await paneIn(host, folder) : await host.panes.find(pane, "list");
-    const launch = meant?.launch ?? { cwd: folder ?? homedir(), args: [], env: {} };
+    const launch = meant ? await liveLaunch(meant) : { cwd: folder ?? homedir(), args: [], env: {} };
     const query = { pane: meant?.id ?? `for ${caller.device}`, kind: meant?.kind, launch, settings: host.settings() };
     return listCommands("openCode", { ...query, surface: "runner" }, caller);
   },
@@ -67,6 +68,11 @@ export const HANDLERS: Handlers = {
 
   sendPrompt: async (host, request, caller) =>
     toRunReply(request.pane, await run(host, { type: "prompt", ...request }, caller)),
+
+  async complete(host, request, caller) {
+    const { commands = [], truncated, replayed } = await run(host, { type: "complete", ...request }, caller);
+    return { commands, truncated, replayed };
+  },
 
   pressKey: async (host, request, caller) => toScreenReply(await run(host, { type: "key", ...request }, caller)),
   answer: async (host, request, caller) => toScreenReply(await run(host, { type: "answer", ...request }, caller)),

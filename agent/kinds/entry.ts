@@ -10,6 +10,8 @@ export interface Entry extends Command {
   includes?: string[];
   /** A workspace command's. `help` shows them, and nothing enforces them. */
   allowedTools?: string[];
+  /** Only its name is known, and only the agent's menu can vouch for that. It may be a template or a built-in. */
+  isUnlisted?: boolean;
 }
 
 /** An entry that is about to be typed, with all that typing needs from the disk. */
@@ -27,6 +29,10 @@ export interface Runnable extends Entry {
 /** Part of the program itself. Codex's bundled skills are listed as built-ins too, but are typed like any skill. */
 export function isBuiltin({ source, trigger }: Entry): boolean {
   return source === "builtin" && !trigger;
+}
+
+export function mayBeBuiltin(entry: Entry): boolean {
+  return isBuiltin(entry) || entry.isUnlisted === true;
 }
 
 export function isSkill({ source, path }: Entry): boolean {

@@ -1,6 +1,6 @@
 // Text that an agent would take for more than text.
 import { ApiError } from "../../shared/errors.ts";
-import { type Entry, isBuiltin } from "./entry.ts";
+import { type Entry, mayBeBuiltin } from "./entry.ts";
 import type { Builtin, Kind } from "./kind.ts";
 import { BLANK, type Submission, type Tui } from "./tui.ts";
 
@@ -29,6 +29,11 @@ export function vetted(kind: Kind, submission: Submission): Submission {
   });
 }
 
+/** By its name or an alias, in any case. */
+export function builtinNamed({ builtins }: Kind, word: string): Builtin | undefined {
+  return builtins.commands.find(({ name, aliases = [] }) => [name, ...aliases].includes(word.toLowerCase()));
+}
+
 /** The name after the slash that a prompt starts with, if it does. */
 export function nameAtStartOf(prompt: string): string | undefined {
   return /^\s*\/(\S+)/.exec(prompt.replace(INVISIBLE, ""))?.[1];
@@ -42,8 +47,9 @@ export function commandHazard(name: string): string {
 function escapeFor(tui: Tui, seen: Submission): string | undefined {
   if (seen.type === "command") {
     // Built-ins such as /plan submit their arguments as a prompt, after trimming them.
-    const isShell = isBuiltin(seen.entry) && seen.args.startsWith("!");
-    const isCommand = tui.rulesFor(seen.entry).promptsWithArguments && LIKE_A_COMMAND.test(seen.args);
+    const isShell = mayBeBuiltin(seen.entry) && seen.args.startsWith("!");
+    const isCommand =
+      (seen.entry.isUnlisted || tui.rulesFor(seen.entry).promptsWithArguments) && LIKE_A_COMMAND.test(seen.args);
     return isShell || isCommand ? BLANK : undefined;
   }
   if (seen.text.startsWith("!")) return tui.escapes["!"];
@@ -73,15 +79,14 @@ function commonHazard(kind: Kind, submission: Submission): string | undefined {
   if (submission.type === "prompt") {
     const { text } = submission;
     const name = nameAtStartOf(text)?.toLowerCase();
-    const isNamed = ({ name: own, aliases = [] }: Builtin): boolean => [own, ...aliases].some((each) => each === name);
-    if (name && kind.builtins.commands.some(isNamed)) return commandHazard(name);
+    if (name && builtinNamed(kind, name)) return commandHazard(name);
     return QUITS.test(text) ? "That word alone would quit the agent. Put it in a sentence." : undefined;
   }
 
   // Built-ins such as /plan submit their arguments as a prompt, and Claude Code runs a row of commands together.
   const { entry, args } = submission;
   if (/\s/.test(entry.name)) return "A name with white space in it cannot be typed. Rename its file.";
-  const names = isBuiltin(entry) ? args : (/^(\/\s*\S+\s*)+/.exec(args)?.[0] ?? "");
+  const names = mayBeBuiltin(entry) ? args : (/^(\/\s*\S+\s*)+/.exec(args)?.[0] ?? "");
   const omitted = omittedAmong(kind, names);
   return omitted && `The arguments could run /${omitted}, which is never run from afar. Put it in quotes.`;
 }

@@ -45,6 +45,8 @@ export interface Builtin {
   interactive?: boolean;
   /** A working agent runs it at once, and its turn goes on. */
   duringTurn?: boolean;
+  /** It exists only in this state, as `Tui.statesOf` names it. */
+  needs?: string;
   /** Why it is neither listed nor ever typed. Its names still count when a file collides with them. */
   omitted?: string;
 }
@@ -52,5 +54,7 @@ export interface Builtin {
 export interface BuiltinList {
   /** The agent's version that the list was checked against. */
   version: string;
+  /** Earlier releases, oldest first, with the built-ins that their menus lack. `npm run drift:older` checks them. */
+  older?: { version: string; lacks: string[] }[];
   commands: Builtin[];
 }

@@ -28,6 +28,8 @@ export interface AgentProcessInfo {
 /** It runs on a disk thread, afresh for each request and many times in a run, so it reads little and lazily. */
 export interface RecordReader {
   open(agent: RunningAgent): AgentRecord | Promise<AgentRecord>;
+  /** Its version, without looking for its conversation. Each listing asks, to leave out the built-ins that it lacks. */
+  versionOf?(agent: Pick<RunningAgent, "launch" | "process">): string | undefined;
   /** The agent can change folder without its process following, so a listing needs `AgentRecord.cwd`. */
   movesFolder?: boolean;
   /** The record names its process, so nothing on the screen will settle a doubt. */

@@ -1,8 +1,10 @@
 import type { Launch } from "../files/launch.ts";
 import type { TerminalKey } from "../screen/keys.ts";
+import type { Menu } from "../screen/menu.ts";
 import type { Reading, Screen } from "../screen/reading.ts";
 import type { Row } from "../screen/rows.ts";
 import type { Entry, Runnable } from "./entry.ts";
+import type { RunningAgent } from "./record.ts";
 
 export type Submission = { type: "command"; entry: Runnable; args: string } | { type: "prompt"; text: string };
 
@@ -14,6 +16,8 @@ export interface TypingRules {
   isRecorded?: boolean;
   /** Without arguments it runs from the popup, which a space would close. */
   runsFromPopup?: boolean;
+  /** Enter in the popup may run it, or only complete its name. A second Enter then runs it. */
+  mayOnlyComplete?: boolean;
   /** With arguments it would go to the model as prose. */
   refusesArguments?: boolean;
   /** Without arguments it would only list its subcommands, and stay in the composer. */
@@ -50,6 +54,15 @@ export interface Tui {
   /** Goes by position and style, which text in the transcript cannot imitate. */
   read(rows: Row[], screen: Screen): Reading;
   rulesFor(entry: Entry): TypingRules;
+  /**
+   * Its own menu of commands. It is called only while the composer holds a slash and the start of a name. Without it
+   * there is no `complete`, and no unlisted name runs. `screen/menu.ts` has the helpers, and `codex/menu.ts` is an example.
+   */
+  readMenu?(rows: Row[]): Menu | undefined;
+  /** A paste does not open that menu, but a backspace after it does. */
+  menuNeedsKeystroke?: boolean;
+  /** The states that it is in, of those that its built-ins name in `needs`. It must not read the disk. */
+  statesOf?(agent: RunningAgent): string[];
   /** Where they differ from the usual, by default or by the user's settings. It is called on a disk thread. */
   keysOf?(launch: Launch): Partial<KeyBindings>;
   /** The modes that `nextMode` goes through, in order. It is called on a disk thread. */

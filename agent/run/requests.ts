@@ -1,6 +1,6 @@
 // The requests that type, and how they differ.
 
-import type { CommandRequest, PromptRequest } from "../../shared/running.ts";
+import type { CommandRequest, CompleteRequest, PromptRequest } from "../../shared/running.ts";
 import type {
   AnswerRequest,
   DraftRequest,
@@ -15,6 +15,7 @@ import type { Panes } from "../panes/pane.ts";
 import type { Settings } from "../system/config.ts";
 import type { Requester } from "../system/disk-threads.ts";
 import { answer } from "../typing/answer.ts";
+import { completion } from "../typing/complete.ts";
 import { draftAction } from "../typing/draft.ts";
 import { interrupt } from "../typing/interrupt.ts";
 import { keyPress } from "../typing/keys.ts";
@@ -44,6 +45,7 @@ type Control =
   | ({ type: "interrupt" } & InterruptRequest)
   | ({ type: "draft" } & DraftRequest)
   | ({ type: "restart" } & RestartRequest)
+  | ({ type: "complete" } & CompleteRequest)
   | ({ type: "mode" } & ModeRequest);
 
 export type RunRequest = ({ type: "command" } & CommandRequest) | ({ type: "prompt" } & PromptRequest) | Control;
@@ -66,6 +68,8 @@ export function typingFor(terminal: GuardedTerminal, what: Submission | Control,
       return draftAction(terminal, what);
     case "restart":
       return restart(terminal, panes);
+    case "complete":
+      return completion(terminal, what.prefix);
     case "mode":
       return modeSwitch(terminal, what);
   }
@@ -86,6 +90,7 @@ export function identityOf(request: Action): unknown[] {
   const { type, pane, instance } = request;
   switch (type) {
     case "command":
+      if (request.unlisted) return [{ ...request, wait: undefined }];
       return [type, pane, request.command, request.arguments ?? "", request.model, request.agent, instance];
     case "prompt":
       return [type, pane, request.text, instance];

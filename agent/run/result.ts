@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { PaneStatus } from "../../shared/listing.ts";
-import { Receipt, type RunReply } from "../../shared/running.ts";
+import { type Completions, Receipt, type RunReply } from "../../shared/running.ts";
 import type { ScreenReply } from "../../shared/screen.ts";
 import type { Pane } from "../panes/pane.ts";
 
@@ -26,7 +26,7 @@ export const StoredResult = z.object({
 export type StoredResult = z.infer<typeof StoredResult>;
 
 /** How a request that succeeded ended. */
-export interface RunResult extends StoredResult, Partial<ScreenReply> {
+export interface RunResult extends StoredResult, Partial<ScreenReply>, Partial<Completions> {
   /** The screen, or a reserved command's answer. Empty in a replay. */
   text: string;
 }

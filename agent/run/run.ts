@@ -77,6 +77,7 @@ async function resolve(
   const resolved = await resolveCommand(pane, {
     command: request.command,
     args: request.arguments ?? "",
+    unlisted: request.unlisted,
     settings: host.settings(),
     requester: caller,
     onFound: (name) => Object.assign(attempt.audit.subject, { name }),

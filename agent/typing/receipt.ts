@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { Receipt } from "../../shared/running.ts";
 import { newsSince, type Sent } from "../conversation/answer.ts";
-import { isBuiltin } from "../kinds/entry.ts";
+import { mayBeBuiltin } from "../kinds/entry.ts";
 import type { RecordedMessage } from "../kinds/record.ts";
 import { findKind } from "../kinds/registry.ts";
 import type { Submission, Tui } from "../kinds/tui.ts";
@@ -17,6 +17,8 @@ import type { View } from "./view.ts";
 const RECORD_MS = 8_000;
 /** A record may be in doubt only because the screen does not show the message yet. */
 const DOUBT_MS = 1_000;
+/** An unlisted command may or may not leave a record. */
+const UNLISTED_MS = 3_000;
 const POLL_MS = 15;
 /** Enough for the few messages that can follow ours so soon. */
 const RECENT_MESSAGES = 20;
@@ -43,8 +45,10 @@ export async function awaitReceipt(
   enter: Enter,
 ): Promise<Taken> {
   const { time, composer, textBefore, wasBusy } = enter;
-  const isInterface = typed.type === "command" && isBuiltin(typed.entry);
-  const leavesRecord = typed.type === "prompt" || !isInterface || tui.rulesFor(typed.entry).isRecorded === true;
+  const isInterface = typed.type === "command" && mayBeBuiltin(typed.entry);
+  const isUnlisted = typed.type === "command" && typed.entry.isUnlisted;
+  const leavesRecord =
+    typed.type === "prompt" || !isInterface || isUnlisted || tui.rulesFor(typed.entry).isRecorded === true;
   const doubtMs = findKind(terminal.pane.kind)?.record?.namesProcess ? 0 : DOUBT_MS;
   let view = leavesRecord ? await terminal.latest() : await terminal.settled("working");
   let hasSettled = !leavesRecord;
@@ -57,7 +61,7 @@ export async function awaitReceipt(
 
     const own = messages.find((message) => isOwn(message, typed, wasBusy));
     const taken = (receipt: Receipt): Taken => ({ receipt, sent: { time, id: own?.id, text: lineOf(typed) }, view });
-    const isLate = Date.now() - time > RECORD_MS;
+    const isLate = Date.now() - time > (isUnlisted && !own ? UNLISTED_MS : RECORD_MS);
     if (own?.isQueued) return taken("queued");
     if (own && !isProse(own, typed)) return taken("recorded");
     // What marks it as a command may be written a moment later, but never after the model has answered.

@@ -39,11 +39,54 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
   const typist = new Typist(terminal, tui, Date.now() + TYPING_MS);
   const message = vetted(kind, request);
   const mayQueue = isTakenWhileBusy(kind, message);
+  const isWayOut =
+    message.type === "command" && isBuiltin(message.entry) && message.entry.name === tui.leavesObstaclesBy;
+  const ready = readiness(terminal, mayQueue, isWayOut);
+
+  async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
+    const before = await ready.requireEmpty();
+    if (message.type === "prompt") {
+      await typist.writePrompt(message.text);
+    } else {
+      const { entry, args } = message;
+      if (entry.isUnlisted) {
+        const isShown = await typist.writeUnlistedName(entry.name);
+        if (!isShown) throw new ApiError("command_not_found", `The agent's menu does not show /${entry.name}.`);
+      } else if (entry.isStale || !(await typist.writeName(entry))) {
+        await reloadAndWriteName(terminal, tui, typist, entry);
+      }
+      await typist.writeArguments(entry, args);
+    }
+    const enter = await typist.submit(mayQueue, ready.lastObjection, (time) => isRefusedSince(terminal, time));
+    try {
+      const { view, ...taken } = await awaitReceipt(terminal, tui, message, { ...before, ...enter });
+      return { ...(await screenReply(pane, view)), ...taken };
+    } catch (error) {
+      if (error instanceof ApiError && error.code === "refused_by_agent") await typist.removeReturned();
+      throw error;
+    }
+  }
+
+  return {
+    check: ready.check,
+    type: () => type().catch(async (error) => Promise.reject(await typist.withdraw(error))),
+  };
+}
+
+interface Readiness {
+  /** Sends nothing. */
+  check(): Promise<void>;
+  /** Checks again before the first key: the hub has been asked since, and the screen may have changed meanwhile. */
+  requireEmpty(): Promise<{ textBefore: string; wasBusy: boolean }>;
+  lastObjection(): Promise<ApiError | undefined>;
+}
+
+/** Whether the composer can be written in. With `isWayOut`, an obstacle is none. */
+export function readiness(terminal: GuardedTerminal, mayQueue: boolean, isWayOut = false): Readiness {
+  const { pane } = terminal;
 
   async function recordedAt(screen: Screen): Promise<RecordedState> {
     const recorded = await recordedState(...recordOf(pane, screen), {});
-    const isWayOut =
-      message.type === "command" && isBuiltin(message.entry) && message.entry.name === tui.leavesObstaclesBy;
     return isWayOut ? { ...recorded, obstacle: undefined } : recorded;
   }
 
@@ -71,34 +114,17 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
     return refusalForRecord(await recordedAt(screen), mayQueue);
   }
 
-  async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
-    // The hub has been asked since, and the screen may have changed meanwhile.
-    let before = await requireReady();
-    if (await revealDraft(terminal)) before = await requireReady();
-    if (message.type === "prompt") {
-      await typist.writePrompt(message.text);
-    } else {
-      const { entry, args } = message;
-      if (entry.isStale || !(await typist.writeName(entry))) await reloadAndWriteName(terminal, tui, typist, entry);
-      await typist.writeArguments(entry, args);
-    }
-    const enter = await typist.submit(mayQueue, lastObjection, (time) => isRefusedSince(terminal, time));
-    try {
-      const { view, ...taken } = await awaitReceipt(terminal, tui, message, { ...before, ...enter });
-      return { ...(await screenReply(pane, view)), ...taken };
-    } catch (error) {
-      if (error instanceof ApiError && error.code === "refused_by_agent") await typist.removeReturned();
-      throw error;
-    }
-  }
-
   return {
     async check() {
       const { obstacle } = await terminal.readKeys();
       if (obstacle) throw new ApiError("pane_not_ready", obstacle);
       await requireReady();
     },
-    type: () => type().catch(async (error) => Promise.reject(await typist.withdraw(error))),
+    async requireEmpty() {
+      const before = await requireReady();
+      return (await revealDraft(terminal)) ? requireReady() : before;
+    },
+    lastObjection,
   };
 }
 
@@ -114,7 +140,7 @@ function isTakenWhileBusy({ tui, builtins }: Kind, message: Submission): boolean
   if (message.type === "prompt") return true;
   const { entry } = message;
   if (isBuiltin(entry)) return builtins.commands.some(({ name, duringTurn }) => duringTurn && name === entry.name);
-  return tui.queuesCommands && !entry.isStale;
+  return tui.queuesCommands && !entry.isStale && !entry.isUnlisted;
 }
 
 /** Types the name of a file that the agent has not read, after making it do so. */

@@ -4,15 +4,20 @@ import type { Entry, Runnable } from "../kinds/entry.ts";
 import type { Tui } from "../kinds/tui.ts";
 import { beginsWith, type Echo, findEcho, hasDraft, isLong, outline, shownIn, showsOnly } from "../screen/echo.ts";
 import type { TerminalKey } from "../screen/keys.ts";
+import type { Menu, MenuItem } from "../screen/menu.ts";
 import type { Composer, Reading } from "../screen/reading.ts";
+import { parseRows } from "../screen/rows.ts";
 import { isHarmless, pastesOf } from "./pastes.ts";
 import { busyRefusal, refusalFor } from "./refusals.ts";
 import type { Guard, GuardedTerminal } from "./terminal.ts";
+import type { View } from "./view.ts";
 
 /** How long an agent on a loaded machine may take to show what it was sent. */
 const ECHO_MS = 10_000;
 const REFUSAL_MS = 1_000;
 const RECOGNITION_MS = 5_000;
+/** Not every agent says that its menu has no match. */
+const MENU_MS = 2_000;
 /** The offer to unfold a paste comes with its marker, or not at all. */
 const OFFER_MS = 500;
 /** A popup first lists everything, and is narrowed down a moment later. */
@@ -34,6 +39,7 @@ export class Typist {
   #submitted: string[] = [];
   /** The agent has not shown the last paste, and may be stuck with it for now. */
   #isOwed = false;
+  #mayOnlyComplete = false;
 
   constructor(terminal: GuardedTerminal, tui: Tui, deadline: number) {
     this.#terminal = terminal;
@@ -45,11 +51,7 @@ export class Typist {
   async writeName(entry: Runnable, patienceMs = RECOGNITION_MS): Promise<boolean> {
     const name = `${entry.trigger ?? "/"}${entry.name}`;
     const pastes = this.#tui.attachesName && !entry.isNameAttached && !isLong(name) ? [name] : undefined;
-    // A stray space shows only now, and some agents would take what follows it for prose.
-    const indent = indentOf(await this.#write(name, pastes));
-    if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(name, pastes)) === 0)) {
-      throw new ApiError("draft_present", "The agent's prompt holds spaces.");
-    }
+    await this.#writeUnindented(name, pastes);
     // Where the popup had to be closed, the fresh listing alone vouches for the name.
     if (!this.#tui.rulesFor(entry).confirmsName || this.#endsInSpace()) return true;
 
@@ -65,9 +67,45 @@ export class Typist {
     throw new ApiError("pane_not_ready", `The agent does not offer /${entry.name}.`);
   }
 
+  /** False unless the agent's menu shows exactly this name. The composer is then empty again. */
+  async writeUnlistedName(name: string): Promise<boolean> {
+    const isExact = (item: MenuItem): boolean => item.name === name && !item.isCut;
+    const item = (await this.openMenu(name, ({ items }) => items.some(isExact)))?.items.find(isExact);
+    if (!item) await this.clear();
+    else if (item.suffix) await this.#paste(` ${item.suffix}`);
+    return item !== undefined;
+  }
+
+  /** Writes a slash and `start`. Undefined if no menu that `isAwaited` opens. */
+  async openMenu(start: string, isAwaited: (menu: Menu) => boolean): Promise<Menu | undefined> {
+    await this.#writeUnindented(`/${start}`);
+    if (this.#tui.menuNeedsKeystroke) {
+      await this.#paste("x");
+      await this.#press("backspace");
+      this.#pastes.pop();
+      await this.#expectOurs(ECHO_MS);
+    }
+    if (!(await this.#awaitMenu(MENU_MS, isAwaited))) return undefined;
+    await this.#terminal.settled();
+    return this.#awaitMenu(0, isAwaited);
+  }
+
+  /** Moves the menu's selection down. Outside a menu, that key could bring up the agent's history. */
+  async stepInMenu(limitMs: number, isAwaited: (menu: Menu) => boolean): Promise<Menu | undefined> {
+    const isPressed = await this.#terminal.press("down", (view) => this.#menuIn(view) !== undefined);
+    return isPressed ? this.#awaitMenu(limitMs, isAwaited) : undefined;
+  }
+
+  async clear(): Promise<void> {
+    await this.#expectOurs(ECHO_MS);
+    if (!(await this.#erase())) throw new ApiError("pane_not_ready", "The text could not be removed from the prompt.");
+  }
+
   /** Apart from the name, because a long paste is never taken for a command. */
   async writeArguments(entry: Entry, args: string): Promise<void> {
-    if (!this.#endsInSpace() && (args || !this.#tui.rulesFor(entry).runsFromPopup)) await this.#paste(" ");
+    const { runsFromPopup, mayOnlyComplete } = this.#tui.rulesFor(entry);
+    this.#mayOnlyComplete = !args && mayOnlyComplete === true;
+    if (!this.#endsInSpace() && (args || !runsFromPopup)) await this.#paste(" ");
     if (args) await this.#write(disarmed(args));
   }
 
@@ -115,6 +153,12 @@ export class Typist {
 
     const leaves = async (limitMs: number): Promise<boolean> =>
       !this.#isUnsent((await this.#terminal.watch(limitMs, (view) => !this.#isUnsent(view.reading))).reading);
+    if (this.#mayOnlyComplete && composer.popup !== undefined) {
+      const isCompleted: Guard = ({ reading }) =>
+        reading.state === "composer" && this.#isOurs(reading) && reading.popup === undefined;
+      await this.#terminal.watch(ECHO_MS, (view) => isCompleted(view) || !this.#isOurs(view.reading));
+      if (isCompleted(await this.#terminal.settled())) return this.submit(mayQueue, objection, isRefusedSince);
+    }
     // Text that is turned down and put back at once looks as if it had never left.
     if (!((await leaves(REFUSAL_MS)) || (await isRefusedSince?.(time)) || (await leaves(ECHO_MS - REFUSAL_MS)))) {
       // An agent that was only stuck takes the Enter before the backspaces, so an empty composer proves nothing.
@@ -143,6 +187,24 @@ export class Typist {
     const outcome = isErased && !this.#isOwed ? "The text was removed again." : "The text may still be there.";
     const message = `${messageOf(error)} ${outcome}`;
     return error instanceof ApiError ? new ApiError(error.code, message) : new Error(message);
+  }
+
+  /** A stray space shows only now, and some agents would take what follows it for prose. */
+  async #writeUnindented(text: string, pastes?: string[]): Promise<void> {
+    const indent = indentOf(await this.#write(text, pastes));
+    if (indent > 0 && !((await this.#erase(indent)) && indentOf(await this.#write(text, pastes)) === 0)) {
+      throw new ApiError("draft_present", "The agent's prompt holds spaces.");
+    }
+  }
+
+  async #awaitMenu(limitMs: number, isAwaited: (menu: Menu) => boolean): Promise<Menu | undefined> {
+    const awaitedIn = (view: View): Menu | undefined => [this.#menuIn(view)].find((menu) => menu && isAwaited(menu));
+    return awaitedIn(await this.#terminal.watch(limitMs, (view) => awaitedIn(view) !== undefined));
+  }
+
+  #menuIn({ reading, screen }: View): Menu | undefined {
+    const menu = this.#isOurs(reading) ? this.#tui.readMenu?.(parseRows(screen.ansi)) : undefined;
+    return menu?.items.length ? menu : undefined;
   }
 
   async #write(text: string, pastes = pastesOf(text, this.#tui)): Promise<Composer> {

@@ -18,6 +18,9 @@ export const agentsFolder = resolve(".cache/agents", usingLatest ? "latest" : "p
 /** The real agent's executable, from its npm package. */
 export const agentProgram = (kind) => join(agentsFolder, "node_modules/.bin", kind);
 
+/** The npm package whose program has this name. */
+export const packageOf = (kind) => Object.keys(PINNED).find((name) => new RegExp(`(^|/)${kind}(-|$)`).test(name));
+
 function installedVersion(name) {
   const manifest = join(agentsFolder, "node_modules", name, "package.json");
   return existsSync(manifest) ? JSON.parse(readFileSync(manifest, "utf8")).version : undefined;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { KINDS } from "../../agent/kinds/registry.ts";
 
-const FIELDS = ["name", "aliases", "description", "argument_hint", "interactive", "duringTurn", "omitted"];
+const FIELDS = ["name", "aliases", "description", "argument_hint", "interactive", "duringTurn", "needs", "omitted"];
 const ENDS_A_SESSION = /\b(log-?out|sign-?out|auth|exit|quit|q|delete|archive)\b/;
 const namesOf = ({ name, aliases = [] }) => [name, ...aliases];
 

@@ -15,10 +15,15 @@ const TITLE_MARK = /^[^\p{L}\p{N}\s] /u;
 /** When background work ends, it is idle for a moment before it goes on, and again before that turn is written. */
 const RESUMING_MS = 750;
 
-export const record: RecordReader = { namesProcess: true, open };
+export const record: RecordReader = { namesProcess: true, open, versionOf };
 
 export function configFolderOf(launch: Launch): string {
   return resolve(launch.cwd, launch.env.CLAUDE_CONFIG_DIR || join(homeOf(launch), ".claude"));
+}
+
+function versionOf({ launch, process }: Pick<RunningAgent, "launch" | "process">): string | undefined {
+  const own = process && readSession(configFolderOf(launch), `${process.pid}.json`);
+  return own && isAbout(own, process) ? asString(own.version) : undefined;
 }
 
 function open(agent: RunningAgent): AgentRecord {

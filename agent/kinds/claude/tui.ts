@@ -1,12 +1,14 @@
 import { substitutionHazard } from "../substitution.ts";
 import { BLANK, type Tui } from "../tui.ts";
 import { keysOf, modesOf } from "./keys.ts";
+import { readMenu } from "./menu.ts";
 import { read } from "./screen.ts";
 
 const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 export const tui: Tui = {
   read,
+  readMenu,
   keysOf,
   modesOf,
   // It is about 200 ms.

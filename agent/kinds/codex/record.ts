@@ -30,7 +30,7 @@ interface Choice {
   isSubagent?: boolean;
 }
 
-export const record: RecordReader = { open, movesFolder: true };
+export const record: RecordReader = { open, versionOf, movesFolder: true };
 
 function open(agent: RunningAgent): AgentRecord {
   const labels = new Labels(agent);
@@ -135,7 +135,7 @@ function endsOnScreen(thread: Thread, transcript: string): boolean {
   );
 }
 
-function versionOf({ process }: RunningAgent): string | undefined {
+function versionOf({ process }: Pick<RunningAgent, "process">): string | undefined {
   if (!process) return undefined;
   if (process.script) return packageVersion(process.script, /^@openai\/codex$/);
   const manifest = join(process.executable, "../../codex-package.json");

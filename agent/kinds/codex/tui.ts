@@ -7,10 +7,12 @@ import { type Entry, isBuiltin } from "../entry.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
 import { codexHomeOf } from "./config.ts";
 import { keysOf } from "./keys.ts";
+import { readMenu } from "./menu.ts";
 import { read } from "./screen.ts";
 
 export const tui: Tui = {
   read,
+  readMenu,
   rulesFor,
   keysOf,
   modesOf: () => ["default", "plan"],
@@ -33,6 +35,8 @@ export const tui: Tui = {
 };
 
 function rulesFor(entry: Entry): TypingRules {
+  // Its menu has only built-ins, and few of those take arguments.
+  if (entry.isUnlisted) return { confirmsName: true, refusesArguments: true };
   if (isBuiltin(entry)) {
     const isRecorded = entry.name === "review" || entry.name === "init";
     // None is run from the popup, which takes only Enter, whatever key submits.

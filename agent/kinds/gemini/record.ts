@@ -50,10 +50,15 @@ export const record: RecordReader = {
       doubt: doubt ?? (!session && ANSWER.test(agent.screen) ? NOT_FOUND : undefined),
       status: TITLE_STATUS[agent.title[0] ?? ""] ?? (isWorking() ? "working" : undefined),
       paths: () => (session ? [session.path] : []),
-      version: () => packageVersion(agent.process?.script, /^@google\/gemini-cli$/),
+      version: () => versionOf(agent),
     };
   },
+  versionOf,
 };
+
+function versionOf({ process }: Pick<RunningAgent, "process">): string | undefined {
+  return packageVersion(process?.script, /^@google\/gemini-cli$/);
+}
 
 /** Its composer shows before it is ready. Its banner and its transcript's file come only then. */
 function isStarting({ launch, screen }: RunningAgent): boolean {

@@ -5,9 +5,11 @@ import { BLANK, type Tui } from "../tui.ts";
 import { readComposer, saysItWaits } from "./composer.ts";
 import { readDialog } from "./dialogs.ts";
 import { keysOf, modesOf } from "./keys.ts";
+import { readMenu } from "./menu.ts";
 
 export const tui: Tui = {
   read,
+  readMenu,
   keysOf,
   modesOf,
   rulesFor: ({ source, path, argument_hint = "[]" }) => ({

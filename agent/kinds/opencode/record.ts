@@ -20,6 +20,7 @@ const TAIL_BYTES = 128 * 1024;
 
 export const record: RecordReader = {
   open: async (agent) => ({ ...(await open(agent)), version: () => versionOf(agent) }),
+  versionOf,
 };
 
 async function open(agent: RunningAgent): Promise<AgentRecord> {
@@ -73,7 +74,7 @@ function rootOf(context: Context, session: Session): Session {
 }
 
 /** From npm's package.json, or else from the options that Bun appends to the executable. */
-function versionOf({ process }: RunningAgent): string | undefined {
+function versionOf({ process }: Pick<RunningAgent, "process">): string | undefined {
   if (!process) return undefined;
   const fromNpm = packageVersion(process.executable, /^opencode-(ai$|linux-|darwin-)/);
   return fromNpm ?? /user-agent=opencode\/([\w.+-]+)/.exec(tailOf(process.executable))?.[1];

@@ -2,11 +2,14 @@ import { RULE } from "../../screen/frame.ts";
 import type { Reading } from "../../screen/reading.ts";
 import type { Row } from "../../screen/rows.ts";
 import type { Entry } from "../entry.ts";
+import type { RunningAgent } from "../record.ts";
 import { substitutionHazard } from "../substitution.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
 import { readComposer } from "./composer.ts";
 import { isBright, lowestBlock, withoutSidebar } from "./layout.ts";
+import { readMenu } from "./menu.ts";
 import { readPanel } from "./panels.ts";
+import { showsNoSession } from "./session.ts";
 import { keysOf, modesOf } from "./settings.ts";
 import { readWindow } from "./windows.ts";
 
@@ -16,6 +19,8 @@ const BUNDLED_SKILL = "customize-opencode";
 
 export const tui: Tui = {
   read,
+  readMenu,
+  statesOf,
   rulesFor,
   keysOf,
   modesOf,
@@ -31,7 +36,14 @@ export const tui: Tui = {
   newConversation: ["new"],
 };
 
-function rulesFor({ name, source }: Entry): TypingRules {
+function statesOf(agent: RunningAgent): string[] {
+  if (showsNoSession(agent)) return [];
+  return /┃ +\d+ messages? reverted/.test(agent.screen) ? ["conversation", "undone"] : ["conversation"];
+}
+
+function rulesFor({ name, source, isUnlisted }: Entry): TypingRules {
+  // The menu does not tell a template from a part of the interface.
+  if (isUnlisted) return { confirmsName: true, runsFromPopup: true, mayOnlyComplete: true };
   const isInterface = source === "builtin" && !TEMPLATES.includes(name);
   // The popup leaves skills out.
   const isSkill = source === "skill" || name === BUNDLED_SKILL;

@@ -51,7 +51,7 @@ interface Session extends Pick<Conversation, "messages"> {
 
 type Found = { session?: Session; end?: number; doubt?: string };
 
-export const record: RecordReader = { open, movesFolder: true };
+export const record: RecordReader = { open, versionOf: installedVersion, movesFolder: true };
 
 function open(agent: RunningAgent): AgentRecord {
   const view = viewOf(agent);
@@ -242,7 +242,7 @@ function showsPrompt(session: Session, text: string, orElse = false): boolean {
 }
 
 /** pi overwrites its arguments, but a shell leaves the program's path in `_`. */
-function installedVersion({ process, launch }: RunningAgent): string | undefined {
+function installedVersion({ process, launch }: Pick<RunningAgent, "launch" | "process">): string | undefined {
   const programs = [process?.script, process?.executable, launch.env._];
   return programs.map((program) => packageVersion(program, /\/pi-coding-agent$/)).find(Boolean);
 }

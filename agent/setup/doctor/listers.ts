@@ -2,7 +2,8 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { messageOf } from "../../../shared/errors.ts";
 import { type ListQuery, listCommands } from "../../commands/list.ts";
-import { KINDS } from "../../kinds/registry.ts";
+import { liveLaunch } from "../../commands/resolve.ts";
+import { findKind, KINDS } from "../../kinds/registry.ts";
 import { createPanes } from "../../panes/index.ts";
 import type { Settings } from "../../system/config.ts";
 import { programPath } from "../../system/installation.ts";
@@ -28,18 +29,25 @@ export async function answerListersCheck(): Promise<void> {
   const panes = createPanes();
   for (const { pane } of await panes.list()) {
     // The pane may have closed since it was listed.
-    const { kind, launch } = (await panes.find(pane, "list").catch(() => undefined)) ?? {};
-    if (launch) checks.push(check(`${kind} in ${pane}`, { pane, kind, launch, surface: "native" }));
+    const found = await panes.find(pane, "list").catch(() => undefined);
+    if (!found) continue;
+    const { kind } = found;
+    checks.push(check(`${kind} in ${pane}`, { pane, kind, launch: await liveLaunch(found), surface: "native" }));
   }
   process.send?.(await Promise.all(checks));
 }
 
 async function check(subject: string, query: ListQuery): Promise<Finding> {
   try {
-    const { commands, skipped, truncated } = await listCommands("explained", query);
+    const { commands, skipped, truncated, agent_version, version_unchecked } = await listCommands("explained", query);
     const count = commands.filter(({ source }) => source !== "builtin" && source !== "reserved").length;
     const detail = `${count} found for ${query.launch.cwd}, besides built-ins.`;
     const isFaulty = truncated || skipped.some(({ reason }) => reason === "broken");
+    if (version_unchecked && !isFaulty) {
+      const checked = findKind(query.kind)?.builtins.version;
+      const newer = `${detail} Those were checked against ${checked}, and this is ${agent_version}.`;
+      return { ...warn(subject, newer, "Upgrade slashwire. Until then, Ask the agent finds any new ones."), skipped };
+    }
     const finding = isFaulty ? warn(subject, detail, "Mend or remove what is named here.") : ok(subject, detail);
     return { ...finding, skipped };
   } catch (error) {

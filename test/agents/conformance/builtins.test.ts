@@ -16,7 +16,7 @@ for (const { name: kind, builtins } of KINDS) {
     const agent = await startAgent(kind, host, onTestFinished, { width: 200 });
     if (!usingLatest) expect.soft(agent.pane.capture(), "the version checked against").toContain(builtins.version);
 
-    const listed = builtins.commands.filter(({ omitted }) => !omitted);
+    const listed = builtins.commands.filter(({ omitted, needs }) => !omitted && !needs);
     const known = builtins.commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
     const goneFrom = (menu) => listed.map(({ name }) => name).filter((name) => !menu.includes(name));
     let menu = await readMenu(agent);
