@@ -7,6 +7,7 @@ import "./files/search.ts";
 import "./panes/agent-process.ts";
 import "./run/start.ts";
 import "./system/processes/ps.ts";
+import "./typing/model.ts";
 import "./typing/terminal.ts";
 import "./watching/record-events.ts";
 import { serveDiskTasks } from "./system/disk-threads.ts";

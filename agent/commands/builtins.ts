@@ -14,6 +14,8 @@ export interface Release {
   version?: string;
   /** It is newer than the one that its built-ins were checked against. */
   isUnchecked?: boolean;
+  /** It is known to be no older than the oldest that was checked. */
+  isRecent?: boolean;
 }
 
 /** It reads the disk. */
@@ -24,7 +26,8 @@ export function builtinsOf({ builtins, record }: Kind, launch: LiveLaunch): Rele
   const isOffered = ({ name, omitted, needs }: Builtin): boolean =>
     !omitted && !lacks.includes(name) && (!needs || states.includes(needs));
   const isUnchecked = !!version && compare(version, builtins.version) > 0;
-  return { version, isUnchecked, builtins: builtins.commands.filter(isOffered) };
+  const isRecent = !!version && compare(version, (builtins.older?.[0] ?? builtins).version) >= 0;
+  return { version, isUnchecked, isRecent, builtins: builtins.commands.filter(isOffered) };
 }
 
 /** A release between two checked ones is offered only what both have. */

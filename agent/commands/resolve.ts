@@ -86,6 +86,11 @@ function unlistedEntry(kindName: string, name: string): Runnable | undefined {
   return { name, source: "command", isUnlisted: true, template: UNKNOWN_TEMPLATE };
 }
 
+/** Undefined if the agent would not load a command of this name. */
+export async function findRunnable({ id, kind, launch }: Pane, name: string): Promise<Runnable | undefined> {
+  return (await findOnDisk({ queue: `commands ${id}` }, kind, launch, [], name)).entry;
+}
+
 /** Throws if the prompt starts with one of the agent's commands, which would run without having been resolved. */
 export async function requireProse({ id, kind, launch }: Pane, text: string, requester: Requester): Promise<void> {
   const name = nameAtStartOf(text);

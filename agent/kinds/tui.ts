@@ -29,6 +29,21 @@ export interface TypingRules {
 /** A built-in to type, a signal to send, or the agent's own watcher, which can only be waited for. */
 export type Reload = { name: string; args: string } | "SIGUSR2" | "watcher";
 
+export interface ModelQuery {
+  launch: Launch;
+  mode?: string;
+  /** As the caller spelt it, so it may be anything. */
+  model: string;
+  submission: Submission;
+}
+
+/** A command file that puts its turn on another model. It takes a prompt as its arguments, or follows a command's name. */
+export interface ModelCarrier {
+  folder: string;
+  extension: string;
+  text: string;
+}
+
 /** The keys that do things in an agent's composer. */
 export interface KeyBindings {
   submit: TerminalKey;
@@ -69,6 +84,8 @@ export interface Tui {
   modesOf?(launch: Launch): string[];
   /** It may read the disk, so it is called on a disk thread. */
   popupTitleOf?(entry: Entry): string | undefined;
+  /** Only for an agent that goes back to its own model by itself. It is called on a disk thread. */
+  carrierFor?(query: ModelQuery): ModelCarrier | undefined;
   /** Why this agent would take the text for more than text, if it would. */
   hazardIn?(submission: Submission): string | undefined;
   /** What must stand in front of a prompt's first character, or the agent would take it for a command or for the shell. */

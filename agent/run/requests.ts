@@ -20,6 +20,7 @@ import { draftAction } from "../typing/draft.ts";
 import { interrupt } from "../typing/interrupt.ts";
 import { keyPress } from "../typing/keys.ts";
 import { modeSwitch } from "../typing/mode.ts";
+import { submissionOn } from "../typing/model.ts";
 import { restart } from "../typing/restart.ts";
 import { submission } from "../typing/submit.ts";
 import type { GuardedTerminal, Typing } from "../typing/terminal.ts";
@@ -53,11 +54,11 @@ export type RunRequest = ({ type: "command" } & CommandRequest) | ({ type: "prom
 /** All that is audited, and happens at most once. A start has no pane yet. */
 export type Action = RunRequest | ({ type: "start"; pane: ""; instance?: undefined } & StartRequest);
 
-export function typingFor(terminal: GuardedTerminal, what: Submission | Control, panes: Panes): Typing<ScreenReply> {
+export function typingFor(terminal: GuardedTerminal, what: Submission | Control, panes: Panes, model?: string): Typing<ScreenReply> {
   switch (what.type) {
     case "command":
     case "prompt":
-      return submission(terminal, what);
+      return model ? submissionOn(model, terminal, what) : submission(terminal, what);
     case "key":
       return keyPress(terminal, what);
     case "answer":

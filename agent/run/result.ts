@@ -18,6 +18,7 @@ export const StoredResult = z.object({
   pane: z.optional(z.string()),
   cwd: z.string(),
   model: z.nullable(z.string()),
+  isModelApplied: z.optional(z.boolean()),
   status: z.optional(PaneStatus),
   receipt: z.optional(Receipt),
   /** Where a repeat that waits finds the answer. */
@@ -56,7 +57,7 @@ export function toRunReply(sessionID: string, result: RunResult): RunReply {
     parts: [{ id: `prt_${id}`, sessionID, messageID, type: "text", text: result.text || "Command executed" }],
     model,
     provider: "opencode",
-    model_applied: false,
+    model_applied: result.isModelApplied === true,
     info: {
       id: messageID,
       sessionID,

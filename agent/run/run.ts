@@ -33,7 +33,7 @@ export async function run(host: HostContext, request: RunRequest, caller: Caller
       if (what.type === "help") result = resultIn(pane, { text: what.text }, model);
       else {
         terminal = new GuardedTerminal(pane);
-        const typing = typingFor(terminal, what, host.panes);
+        const typing = typingFor(terminal, what, host.panes, model);
         await typing.check();
         await attempt.begin();
         await caller.confirm?.();

@@ -31,8 +31,8 @@ const RELOAD_MS = 15_000;
 /** Nothing shows that a signal has arrived, and a name that the new file takes over is in the popup already. */
 const SIGNAL_MS = 1_000;
 
-/** Throws at once if the text is not safe to type. */
-export function submission(terminal: GuardedTerminal, request: Submission): Typing<ScreenReply & Omit<Taken, "view">> {
+/** Throws at once if the text is not safe to type. `mentioned` is a new command that the arguments name. */
+export function submission(terminal: GuardedTerminal, request: Submission, mentioned?: Runnable): Typing<ScreenReply & Omit<Taken, "view">> {
   const { pane } = terminal;
   const kind = requireKind(pane);
   const { tui } = kind;
@@ -45,6 +45,10 @@ export function submission(terminal: GuardedTerminal, request: Submission): Typi
 
   async function type(): Promise<ScreenReply & Omit<Taken, "view">> {
     const before = await ready.requireEmpty();
+    if (mentioned) {
+      await reloadAndWriteName(terminal, tui, typist, mentioned);
+      await typist.clear();
+    }
     if (message.type === "prompt") {
       await typist.writePrompt(message.text);
     } else {

@@ -65,3 +65,25 @@ test("an agent has the name that its host gives it, or else its kind", async () 
   await page.reload();
   await phone.sees(/^claude · /);
 });
+
+test("the agent is asked only on a tap, and what it adds is sent as unlisted", async () => {
+  const { page, ...phone } = await openShop(openPhone, { files: commandFiles("shop", { "zzip-all": "" }) });
+  const commands = [{ name: "zzip-all" }, { name: "zzip:standup", description: "Write today's standup" }];
+  await page.route(/\/complete$/, (route) => route.fulfill({ json: { commands } }));
+  await page.route(/\/command$/, (route) => route.fulfill({ json: { parts: [], model: null, receipt: "shown" } }));
+  await phone.field.pressSequentially("/zzip");
+  await eventually(phone.names).toEqual(["/zzip-all"]);
+  expect(phone.sent("/complete")).toEqual([]);
+
+  await phone.button("Ask the agent").tap();
+  await phone.sees("1 more found");
+  expect(phone.sent("/complete")[0].postDataJSON()).toEqual({ prefix: "zzip" });
+  expect((await phone.names()).sort()).toEqual(["/zzip-all", "/zzip:standup"]);
+  await phone.expectAccessible();
+  for (const width of [390, 320]) { await page.setViewportSize({ width, height: 500 }); await page.screenshot({ path: `/tmp/cmd/s${width}.png` }); } // SHOT
+
+  await phone.option("/zzip:standup").tap();
+  await phone.sendAndWait("/zzip:standup today");
+  const sent = phone.sent("/command")[0].postDataJSON();
+  expect(sent).toMatchObject({ command: "zzip:standup", arguments: "today", unlisted: true });
+});

@@ -7,7 +7,7 @@ import { LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/li
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
 import type { MutedPane, NotificationSettings } from "../../shared/notifications.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
-import type { CommandRequest, PromptRequest, RunReply } from "../../shared/running.ts";
+import type { CommandRequest, Completions, PromptRequest, RunReply } from "../../shared/running.ts";
 import type {
   AnswerRequest,
   DraftRequest,
@@ -67,6 +67,7 @@ export interface Api {
 
 export interface PaneApi {
   commands(surface: Surface, include: { mcp: boolean }): Promise<Listing>;
+  complete(prefix: string): Promise<Completions>;
   screen(include: { styled: boolean }): Promise<ScreenReply>;
   messages(limit: number, before?: string): Promise<MessagePage>;
   files(query: string): Promise<FileList>;
@@ -107,6 +108,7 @@ export function createApi(token: string, onRevoked: () => void): Api {
           call(
             `${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}${mcp ? "" : "&mcp=false"}`,
           ),
+        complete: (prefix) => call(`${session}/complete`, { prefix }),
         screen: ({ styled }) => call(`${session}/screen${styled ? "?styled=true" : ""}`),
         messages: (limit, before) =>
           call(`${session}/messages?limit=${limit}${before ? `&before=${encodeURIComponent(before)}` : ""}`),

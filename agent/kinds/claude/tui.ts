@@ -2,6 +2,7 @@ import { substitutionHazard } from "../substitution.ts";
 import { BLANK, type Tui } from "../tui.ts";
 import { keysOf, modesOf } from "./keys.ts";
 import { readMenu } from "./menu.ts";
+import { carrierFor } from "./model.ts";
 import { read } from "./screen.ts";
 
 const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
@@ -11,6 +12,7 @@ export const tui: Tui = {
   readMenu,
   keysOf,
   modesOf,
+  carrierFor,
   // It is about 200 ms.
   dialogDelayMs: 250,
   // A menu is recorded when it closes, if at all, and a compaction when it is over.

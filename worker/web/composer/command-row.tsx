@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Command } from "../../../shared/listing.ts";
 import { matchIn, type Range } from "../../../shared/slash/rank.ts";
+import type { Offered } from "./use-listing.ts";
 import { Icon } from "../icon.tsx";
 
 const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
@@ -13,7 +14,7 @@ const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
 const LEAD_IN = 16;
 
 interface Props {
-  command: Command;
+  command: Offered;
   query: string;
   index: number;
   total: number;
@@ -58,7 +59,7 @@ export function CommandRow({ command, query, index, total, top, active, expanded
           </span>
         )}
         <span class="badge" data-source={command.source}>
-          {SOURCE_LABELS[command.source] ?? command.source}
+          {command.unlisted ? "agent" : (SOURCE_LABELS[command.source] ?? command.source)}
         </span>
       </div>
       <div class="description line">

@@ -4,12 +4,13 @@ import type { Command, Listing, Surface } from "../../../shared/listing.ts";
 import { canonicalKey } from "../../../shared/slash/line.ts";
 import { rank, searchable } from "../../../shared/slash/rank.ts";
 import type { PaneApi } from "../api.ts";
+import { Button } from "../button.tsx";
 import { Notice } from "../notice.tsx";
 import { count, explain } from "../wording.ts";
 import { CommandList } from "./command-list.tsx";
 import { optionId } from "./command-row.tsx";
 import { recentFirst } from "./recent.ts";
-import { type LiveListing, useListing } from "./use-listing.ts";
+import { type Asked, type LiveListing, useAsking, useListing } from "./use-listing.ts";
 
 const STEPS = new Map([
   ["ArrowDown", 1],
@@ -46,7 +47,11 @@ interface Cursor {
 export function Typeahead({ api, surface, query, field, keys, onPick, onSettled }: Props): VNode | null {
   const { listing, failure, prompts } = useListing(api, surface);
   const keepsPlaces = useKeepsPlaces(prompts, query);
-  const candidates = useMemo(() => searchable(recentFirst(listing?.commands ?? [])), [listing]);
+  const [asked, ask] = useAsking(api, listing?.commands);
+  const candidates = useMemo(
+    () => searchable([...asked.commands, ...recentFirst(listing?.commands ?? [])]),
+    [listing, asked.commands],
+  );
   const matches = useMemo(() => {
     const ranked = rank(candidates, query);
     return keepsPlaces ? ranked.sort(promptsLast) : ranked;
@@ -115,7 +120,20 @@ export function Typeahead({ api, surface, query, field, keys, onPick, onSettled 
           onToggle={toggle}
         />
       )}
+      {listing && surface === "runner" && isOneWord && <AskRow asked={asked} query={query} onAsk={ask} />}
     </div>
+  );
+}
+
+function AskRow({ asked, query, onAsk }: { asked: Asked; query: string; onAsk: (query: string) => void }): VNode {
+  const { added, truncated, failure } = asked;
+  const busy = asked.query !== undefined && added === undefined && !failure;
+  const found = `${added ? `${added} more found` : "Nothing more found"}${truncated ? " in part of its menu" : ""}`;
+  return (
+    <Button class="ask" busy={busy} onClick={() => busy || onAsk(query)}>
+      Ask the agent
+      <span aria-live="polite">{busy ? "Reading its menu…" : asked.query === query && (failure ? explain(failure).title : found)}</span>
+    </Button>
   );
 }
 
@@ -149,7 +167,7 @@ function summary(listing: Listing, prompts: LiveListing["prompts"], matching: nu
 }
 
 function whatIsMissing(
-  { commands, truncated, total = 0 }: Listing,
+  { commands, truncated, total = 0, version_unchecked }: Listing,
   prompts: LiveListing["prompts"],
 ): string | undefined {
   const leftOut = total - commands.length;
@@ -158,5 +176,6 @@ function whatIsMissing(
       ? `list cut short, ${count(leftOut, "command")} left out`
       : "search cut short, there may be more";
   if (prompts === "loading") return "loading prompts…";
-  return prompts === "failed" ? "prompts did not load" : undefined;
+  if (prompts === "failed") return "prompts did not load";
+  return version_unchecked && "a newer agent may have more";
 }

@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Command } from "../../../shared/listing.ts";
 import { parseLine } from "../../../shared/slash/line.ts";
 import type { RunRequest } from "../api.ts";
+import type { Offered } from "./use-listing.ts";
 import { readStored, store } from "../storage.ts";
 
 /** One try at sending a line. Repeated under the same key, it runs at most once. */
@@ -15,7 +16,7 @@ export interface Attempt {
 export interface Draft {
   text: string;
   /** The command last taken from the list, whose name may hold a space or end in a colon. */
-  picked?: Command;
+  picked?: Offered;
   /** The last try, until its host has answered it. */
   attempt?: Attempt;
 }
@@ -92,14 +93,14 @@ export function forgetDrafts(): void {
 }
 
 /** The picked command, for as long as the text still starts with it. */
-export function pickedIn({ text, picked }: Draft): Command | undefined {
+export function pickedIn({ text, picked }: Draft): Offered | undefined {
   return picked && `${text.trim()} `.replaceAll("\n", " ").startsWith(`/${picked.name} `) ? picked : undefined;
 }
 
 export function toRequest(draft: Draft): RunRequest {
   const line = draft.text.trim();
-  const picked = pickedIn(draft)?.name;
-  if (picked) return { command: picked, arguments: line.slice(picked.length + 1).trimStart() };
+  const { name, unlisted } = pickedIn(draft) ?? {};
+  if (name) return { command: name, arguments: line.slice(name.length + 1).trimStart(), unlisted };
   const parsed = parseLine(line);
   return parsed ? { command: parsed.typedName, arguments: parsed.args } : { text: draft.text };
 }

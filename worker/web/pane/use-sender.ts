@@ -19,7 +19,7 @@ const HOST_NOT_ASKED: Failure["code"][] = ["host_offline", "rate_limited"];
 
 const MODEL_NOT_APPLIED: Message = {
   title: "Sent, to the agent’s current model",
-  advice: "The command asks for another, which a terminal cannot switch to for one turn.",
+  advice: "The command asks for another, which this agent could not switch to for one turn.",
   calm: true,
 };
 
@@ -114,7 +114,7 @@ export function useSender({ api }: Place, draft: DraftControl, feed: Feed, actio
     noteRecent(request);
     if ("command" in request && isHelp(request.command)) setHelp(reply.parts.map(({ text }) => text).join("\n"));
     if (reply.replayed) actions.say(ALREADY_SENT);
-    else if (reply.model !== null) actions.say(MODEL_NOT_APPLIED);
+    else if (reply.model !== null && !reply.model_applied) actions.say(MODEL_NOT_APPLIED);
     feed.refresh();
   }
 
