@@ -79,7 +79,9 @@ export const RunReply = z.object({
   parts: z.array(TextPart),
   model: z.nullable(z.string().check(z.describe("The model that the request or the command's file asked for"))),
   provider: z.literal("opencode").check(z.describe("Whose protocol this reply follows, whatever the pane's agent")),
-  model_applied: z.boolean().check(z.describe("The turn runs on that model. Only some agents can change it for one turn")),
+  model_applied: z
+    .boolean()
+    .check(z.describe("The turn runs on that model. Only some agents can change it for one turn")),
   info: MessageInfo,
   receipt: z.optional(Receipt.check(z.describe("Absent for `help`, which types nothing"))),
   status: z.optional(PaneStatus.check(z.describe("With a screen: `blocked` if a menu or an approval opened"))),

@@ -1,6 +1,7 @@
 // Every system call on a user's files. Each notes its path first, so that one that never returns can be named.
 // biome-ignore lint/style/noRestrictedImports: this is the one way in
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import { noteReading } from "../system/disk-threads.ts";
 
 export type Dirent = fs.Dirent;
@@ -100,4 +101,18 @@ export function withOpenFile<Result>(path: string, use: (readAt: ReadAt) => Resu
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** Throws if the file exists. Returns the first folder that it had to make, if any. */
+export function createFile(path: string, text: string): string | undefined {
+  noteReading(path);
+  const newFolder = fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+  return newFolder;
+}
+
+/** A file, or a folder that is empty. */
+export function remove(path: string): void {
+  if (lstat(path)?.isDirectory()) fs.rmdirSync(path);
+  else fs.rmSync(path, { force: true });
 }

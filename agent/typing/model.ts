@@ -1,11 +1,11 @@
 // Another model for one turn, by a command file that names it and exists only while the message is typed.
 
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ScreenReply } from "../../shared/screen.ts";
 import { builtinsOf } from "../commands/builtins.ts";
 import { findRunnable } from "../commands/resolve.ts";
+import { createFile, lstat, namesIn, remove } from "../files/disk.ts";
 import type { Runnable } from "../kinds/entry.ts";
 import { findKind } from "../kinds/registry.ts";
 import type { ModelQuery, Submission } from "../kinds/tui.ts";
@@ -79,10 +79,9 @@ const writeCarrier = diskTask(
     if (!carrier) return undefined;
     const { folder, extension, text } = carrier;
     try {
-      const file = { path: join(folder, name + extension), newFolder: mkdirSync(folder, { recursive: true }) };
       removeAbandoned(folder);
-      writeFileSync(file.path, text, { flag: "wx", mode: 0o600 });
-      return file;
+      const path = join(folder, name + extension);
+      return { path, newFolder: createFile(path, text) };
     } catch {
       return undefined;
     }
@@ -90,13 +89,13 @@ const writeCarrier = diskTask(
 );
 
 const removeCarrier = diskTask("remove carrier", ({ path, newFolder }: CarrierFile) => {
-  rmSync(path, { force: true });
-  if (newFolder && readdirSync(newFolder).length === 0) rmdirSync(newFolder);
+  remove(path);
+  if (newFolder && namesIn(newFolder).length === 0) remove(newFolder);
 });
 
 function removeAbandoned(folder: string): void {
-  for (const name of readdirSync(folder).filter((each) => CARRIER.test(each))) {
+  for (const name of namesIn(folder).filter((each) => CARRIER.test(each))) {
     const path = join(folder, name);
-    if (Date.now() - statSync(path).mtimeMs > ABANDONED_MS) rmSync(path, { force: true });
+    if (Date.now() - (lstat(path)?.mtimeMs ?? 0) > ABANDONED_MS) remove(path);
   }
 }

@@ -32,7 +32,11 @@ const RELOAD_MS = 15_000;
 const SIGNAL_MS = 1_000;
 
 /** Throws at once if the text is not safe to type. `mentioned` is a new command that the arguments name. */
-export function submission(terminal: GuardedTerminal, request: Submission, mentioned?: Runnable): Typing<ScreenReply & Omit<Taken, "view">> {
+export function submission(
+  terminal: GuardedTerminal,
+  request: Submission,
+  mentioned?: Runnable,
+): Typing<ScreenReply & Omit<Taken, "view">> {
   const { pane } = terminal;
   const kind = requireKind(pane);
   const { tui } = kind;

@@ -34,13 +34,20 @@ test("a template's model holds for its whole turn, grants no tool, and leaves no
   await first.until("idle");
 
   await first.say("And now?");
-  expect(first.model.requests.map(({ body }) => /haiku|opus/.exec(body.model)?.[0])).toEqual(["haiku", "haiku", "opus"]);
+  expect(first.model.requests.map(({ body }) => /haiku|opus/.exec(body.model)?.[0])).toEqual([
+    "haiku",
+    "haiku",
+    "opus",
+  ]);
   expect(savedSettings()).toBe(settings);
 });
 
 test("a request's model goes before that of the agent's own command", async () => {
   expect(await run("own", { arguments: "a b", model: "anthropic/haiku" })).toMatchObject({ model_applied: true });
-  expect(lastTurn()).toMatchObject({ text: expect.stringContaining("OWN a b END"), body: { model: expect.stringContaining("haiku") } });
+  expect(lastTurn()).toMatchObject({
+    text: expect.stringContaining("OWN a b END"),
+    body: { model: expect.stringContaining("haiku") },
+  });
 });
 
 test("a template that would gain a shell, and another vendor's model, are sent without the model", async () => {

@@ -24,5 +24,10 @@ export function carrierFor({ launch, mode, model, submission }: ModelQuery): Mod
 function canBeCarried(submission: Submission): boolean {
   if (submission.type === "prompt") return !MORE_THAN_TEXT.test(submission.text);
   const { entry, args } = submission;
-  return !!entry.path?.endsWith(".md") && !/^\s*["']?context\W/m.test(entry.template ?? "") && !args.includes("${") && !/^\s*\//.test(args);
+  return (
+    !!entry.path?.endsWith(".md") &&
+    !/^\s*["']?context\W/m.test(entry.template ?? "") &&
+    !args.includes("${") &&
+    !/^\s*\//.test(args)
+  );
 }

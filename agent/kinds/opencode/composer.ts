@@ -39,7 +39,10 @@ export function readComposer(block: Block): Composer | Shell | undefined {
   const textColor = firstLetter(rowOf(caption.cells.slice(dot + 1)))?.color;
   const isNameWhole = isClosed || wrapped.length === 0;
   const mode = isNameWhole ? agentIn([caption, ...wrapped], dot, color) : undefined;
-  return { ...composer, mode, popup: popupIn(block, textColor) };
+  const label = popupIn(block, textColor);
+  // An MCP server's prompt has a tag after its name.
+  const name = composer.lines.join("").trim().slice(1);
+  return { ...composer, mode, popup: label === `${name}:mcp` ? name : label };
 }
 
 /** A narrow pane wraps the words, but not the spinner. */

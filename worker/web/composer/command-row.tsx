@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Command } from "../../../shared/listing.ts";
 import { matchIn, type Range } from "../../../shared/slash/rank.ts";
-import type { Offered } from "./use-listing.ts";
 import { Icon } from "../icon.tsx";
+import type { Offered } from "./use-listing.ts";
 
 const SOURCE_LABELS: Partial<Record<Command["source"], string>> = {
   builtin: "built-in",

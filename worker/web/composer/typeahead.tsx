@@ -132,7 +132,9 @@ function AskRow({ asked, query, onAsk }: { asked: Asked; query: string; onAsk: (
   return (
     <Button class="ask" busy={busy} onClick={() => busy || onAsk(query)}>
       Ask the agent
-      <span aria-live="polite">{busy ? "Reading its menu…" : asked.query === query && (failure ? explain(failure).title : found)}</span>
+      <span aria-live="polite">
+        {busy ? "Reading its menu…" : asked.query === query && (failure ? explain(failure).title : found)}
+      </span>
     </Button>
   );
 }

@@ -1,10 +1,9 @@
 // What has been written for each pane and has not arrived yet. It outlasts a look at another pane, and a reload.
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Command } from "../../../shared/listing.ts";
 import { parseLine } from "../../../shared/slash/line.ts";
 import type { RunRequest } from "../api.ts";
-import type { Offered } from "./use-listing.ts";
 import { readStored, store } from "../storage.ts";
+import type { Offered } from "./use-listing.ts";
 
 /** One try at sending a line. Repeated under the same key, it runs at most once. */
 export interface Attempt {
