@@ -1,11 +1,16 @@
 // What only the running agent knows: its own menu, and the built-ins of its version and state.
-import { describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { findKind } from "../../agent/kinds/registry.ts";
-import { everythingOverStdio } from "../support/mcp-servers.ts";
+import { scriptedServer } from "../support/mcp-servers.ts";
 import { SOON, useOffice } from "./conversation/office.ts";
 
-const notes = everythingOverStdio();
-const FROM_SERVER = "This is a simple prompt without arguments";
+const FROM_SERVER = "Write the standup";
+const { url } = await scriptedServer(afterAll, {
+  "tools/list": () => ({ tools: [] }),
+  "prompts/list": () => ({ prompts: [{ name: "standup", description: "Today's news" }] }),
+  "prompts/get": () => ({ messages: [{ role: "user", content: { type: "text", text: FROM_SERVER } }] }),
+});
+const notes = { type: "http", url };
 const EXTENSION = `export default (pi) => pi.registerCommand("standup", {
   description: "Says hello", handler: async (args) => pi.sendUserMessage("STANDUP " + args) });`;
 
@@ -14,18 +19,18 @@ const CASES = {
   claude: {
     files: { "project/.mcp.json": { json: { mcpServers: { notes } } } },
     settings: { enableAllProjectMcpServers: true },
-    unlisted: "notes:simple-prompt",
+    unlisted: "notes:standup",
     sends: FROM_SERVER,
     long: "re",
   },
   codex: { long: "" },
   opencode: {
-    settings: { mcp: { notes: { type: "local", command: [notes.command, ...notes.args] } } },
-    unlisted: "notes:simple-prompt",
+    settings: { mcp: { notes: { type: "remote", url, oauth: false } } },
+    unlisted: "notes:standup",
     sends: FROM_SERVER,
     long: "",
   },
-  gemini: { settings: { mcpServers: { notes } }, unlisted: "simple-prompt", sends: FROM_SERVER, long: "s" },
+  gemini: { settings: { mcpServers: { notes } }, unlisted: "standup", sends: FROM_SERVER, long: "s" },
   pi: { files: { "home/.pi/agent/extensions/a.js": EXTENSION }, unlisted: "standup", sends: "STANDUP", long: "" },
 };
 
@@ -50,7 +55,6 @@ describe.each(Object.entries(CASES))("%s", (kind, { unlisted, sends, long, ...op
     // A loaded machine may run out of time, and then says so.
     expect(found).toEqual(expected.filter((each) => !each.omitted && (!body.truncated || found.includes(each))));
     expect(found.length).toBeGreaterThan(2);
-    console.log(kind, JSON.stringify(body).slice(0, 500), body.commands.length, body.truncated);
     await expectEmpty();
   });
 

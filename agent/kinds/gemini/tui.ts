@@ -12,9 +12,10 @@ export const tui: Tui = {
   readMenu,
   keysOf,
   modesOf,
-  rulesFor: ({ source, path, argument_hint = "[]" }) => ({
+  rulesFor: ({ source, path, isUnlisted, argument_hint = "[]" }) => ({
     confirmsName: true,
-    runsFromPopup: source === "builtin",
+    // After an MCP prompt, a space would bring up its subcommand `help`.
+    runsFromPopup: source === "builtin" || isUnlisted,
     needsArguments: source === "builtin" && !argument_hint.startsWith("["),
     promptsWithArguments: path?.endsWith("SKILL.md"),
   }),
