@@ -54,7 +54,12 @@ export type RunRequest = ({ type: "command" } & CommandRequest) | ({ type: "prom
 /** All that is audited, and happens at most once. A start has no pane yet. */
 export type Action = RunRequest | ({ type: "start"; pane: ""; instance?: undefined } & StartRequest);
 
-export function typingFor(terminal: GuardedTerminal, what: Submission | Control, panes: Panes, model?: string): Typing<ScreenReply> {
+export function typingFor(
+  terminal: GuardedTerminal,
+  what: Submission | Control,
+  panes: Panes,
+  model?: string,
+): Typing<ScreenReply> {
   switch (what.type) {
     case "command":
     case "prompt":

@@ -79,6 +79,7 @@ export class Typist {
   /** Writes a slash and `start`. Undefined if no menu that `isAwaited` opens. */
   async openMenu(start: string, isAwaited: (menu: Menu) => boolean): Promise<Menu | undefined> {
     await this.#writeUnindented(`/${start}`);
+    if (this.#endsInSpace()) throw new ApiError("pane_not_ready", "The pane is too short to show the agent's menu.");
     if (this.#tui.menuNeedsKeystroke) {
       await this.#paste("x");
       await this.#press("backspace");

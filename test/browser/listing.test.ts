@@ -80,10 +80,6 @@ test("the agent is asked only on a tap, and what it adds is sent as unlisted", a
   expect(phone.sent("/complete")[0].postDataJSON()).toEqual({ prefix: "zzip" });
   expect((await phone.names()).sort()).toEqual(["/zzip-all", "/zzip:standup"]);
   await phone.expectAccessible();
-  for (const width of [390, 320]) {
-    await page.setViewportSize({ width, height: 500 });
-    await page.screenshot({ path: `/tmp/cmd/s${width}.png` });
-  } // SHOT
 
   await phone.option("/zzip:standup").tap();
   await phone.sendAndWait("/zzip:standup today");
