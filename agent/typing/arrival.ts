@@ -38,6 +38,7 @@ export async function awaitAgent(panes: Panes, container: Container, expected: E
 }
 
 function isReady({ kind }: Pane, { status, text }: ScreenReply): boolean {
+  if (status === "blocked") return true;
   return status !== "unknown" && status !== "working" && !findKind(kind)?.launcher?.startingScreen?.test(text);
 }
 

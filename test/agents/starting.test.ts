@@ -47,6 +47,7 @@ function paneOn(relay, id) {
     // Its record can end a turn after its screen has.
     if (body.error === "agent_busy") return restart();
     expect(body.detail).toContain("The agent is back");
+    await vi.waitFor(async () => expect((await get("/screen")).text).toContain(MOCK_REPLY), PATIENCE);
     await idle();
     return (await relay.get("/panes")).body.panes.find(({ pane }) => pane === id).instance;
   }

@@ -7,6 +7,8 @@ export const launcher: Launcher = {
   command: "gemini",
   folders: (launch) =>
     Array.from(projectFolders(launch), ([path, own]) => ({ path, time: lstat(join(own, "chats"))?.mtimeMs ?? 0 })),
+  // Its composer comes before its banner and the answers of a resumed conversation.
+  startingScreen: /^(?!.*(Gemini CLI v|\n✦ ))/s,
   resuming: {
     argsFor: (id) => ["--resume", id],
     kept: {
