@@ -174,6 +174,7 @@ describe("an agent that was started at the desk", { timeout: 300_000 }, () => {
     writeFiles(computer.root, skill);
     expect((await listed()).needs_restart).toBe(true);
     await pane.restart();
+    await pane.idle();
     expect((await listed()).needs_restart).toBeUndefined();
     await pane.post("/command", { command: "late", wait: true });
     expect(JSON.stringify(agent.model.requests)).toContain("LATE-BODY");
