@@ -15,9 +15,10 @@ const OWN_FILE = {
   codex: (name) => ({ [`project/.agents/skills/${name}/SKILL.md`]: skill(name, "Mine") }),
   opencode: (name) => ({ [`project/.opencode/commands/${name}.md`]: command("Mine") }),
   gemini: (name) => ({ [`project/.gemini/commands/${name}.toml`]: 'description = "Mine"\nprompt = "Do it."\n' }),
+  copilot: (name) => ({ [`project/.github/skills/${name}/SKILL.md`]: skill(name, "Mine") }),
   pi: (name) => ({ [`project/.pi/prompts/${name}.md`]: command("Mine") }),
 };
-const READ_AT_START = ["opencode", "gemini", "pi"];
+const READ_AT_START = ["opencode", "gemini", "pi", "copilot"];
 
 /** `options` makes the agent's options from the machine's root. */
 async function watchAgent(kind, options) {
@@ -73,9 +74,12 @@ test("the pane's own CLAUDE_CONFIG_DIR and arguments decide what is listed", asy
 
 test.each(AGENT_KINDS)("%s is found in its pane, and only the files that it has loaded are offered", async (kind) => {
   // Other kinds' commands lie beside its own. Codex's skill is left out, since the others read that folder too.
+  // So is Claude Code's command for Copilot CLI.
   const files = Object.assign(
     {},
-    ...["claude", ...READ_AT_START, kind].map((owner) => OWN_FILE[owner](`for-${owner}`)),
+    ...[...(kind === "copilot" ? [] : ["claude"]), ...READ_AT_START, kind].map((owner) =>
+      OWN_FILE[owner](`for-${owner}`),
+    ),
   );
   const { root, agent, relay, list } = await watchAgent(kind, () => ({ files }));
 

@@ -15,6 +15,7 @@ const HEADLESS = {
   opencode: "run",
   gemini: "-p",
   pi: "-p",
+  copilot: "-p",
 };
 
 const SERVERS = { tmux: tmuxServer, ...(hasHerdr("pane") && { Herdr: herdrServer }) };

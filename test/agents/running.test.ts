@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { hasHerdr } from "../support/herdr-server.ts";
-import { AGENT_KINDS } from "../support/real-agent.ts";
+import { DESK_KINDS } from "../support/real-agent.ts";
 import { commandTests } from "./running/commands.ts";
 import { useDesk } from "./running/desk.ts";
 import { refusalTests } from "./running/refusals.ts";
 import { stateTests } from "./running/states.ts";
 
 const MULTIPLEXERS = ["tmux", ...(hasHerdr("running") ? ["headless Herdr", "attached Herdr"] : [])];
-const DESKS = MULTIPLEXERS.flatMap((multiplexer) => AGENT_KINDS.map((kind) => [kind, multiplexer]));
+const DESKS = MULTIPLEXERS.flatMap((multiplexer) => DESK_KINDS.map((kind) => [kind, multiplexer]));
 
 describe.each([...DESKS, ["claude", "the Herdr double"]])("%s in %s", (kind, multiplexer) => {
   const desk = useDesk(kind, multiplexer);

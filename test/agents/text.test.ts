@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BLANK } from "../../agent/kinds/tui.ts";
 import { MOCK_REPLY } from "../support/mock-model-protocols.ts";
-import { AGENT_KINDS, PATIENCE } from "../support/real-agent.ts";
+import { DESK_KINDS, PATIENCE } from "../support/real-agent.ts";
 import { useDesk } from "./running/desk.ts";
 
 const numRuns = Number(process.env.SLASHWIRE_TEXT_RUNS ?? 3);
@@ -65,7 +65,7 @@ const ESCAPES = {
   pi: { "/": BLANK, "!": BLANK },
 };
 
-describe.each(AGENT_KINDS)("%s", (kind) => {
+describe.each(DESK_KINDS)("%s", (kind) => {
   const desk = useDesk(kind, "tmux");
   const asRead = (sent) => (/^(!|\/\w*\s)/.test(sent) ? (ESCAPES[kind]?.[sent[0]] ?? "") : "") + sent;
 

@@ -33,6 +33,13 @@ const LAYOUTS = {
     command: (path, content) => [`${path}.toml`, toml(content)],
     trust: { "home/.gemini/trustedFolders.json": { json: { "{root}/project": "TRUST_FOLDER" } } },
   },
+  copilot: {
+    commands: ["project/.claude/commands", "project/.claude/commands"],
+    skills: ["project/.github/skills", "home/.copilot/skills"],
+    isFlat: true,
+    // It drops a file whose hint is not valid YAML.
+    command: (path, content) => [`${path}.md`, markdown({ ...content, hint: "<file>" })],
+  },
   pi: {
     commands: ["project/.pi/prompts", "home/.pi/agent/prompts"],
     skills: ["project/.pi/skills", "home/.pi/agent/skills"],
@@ -71,7 +78,7 @@ export function writeTree(root, kind, count) {
   });
 
   const launch = materialise(root, { files: { ...trust, ...Object.fromEntries(files) }, git: [["project", "init"]] });
-  const used = [...(commands ?? []), ...skills].filter((folder) => files.some(([path]) => path.startsWith(folder)));
+  const used = [...new Set(commands), ...skills].filter((folder) => files.some(([path]) => path.startsWith(folder)));
   return { launch, names, floor: () => used.reduce((read, folder) => read + readHeads(`${root}/${folder}`), 0) };
 }
 

@@ -1,6 +1,7 @@
 // What takes each real agent from an empty home to its prompt: offline, trusting the project, and asking before
 // it runs a shell command (pi never asks). Files are named by their absolute paths.
 import { stringify as toToml } from "smol-toml";
+import { agentsFolder } from "../agents/install.ts";
 
 const KEY = "sk-made-up-key-for-the-mock-model";
 
@@ -95,4 +96,21 @@ export const SETUPS = {
       prompt: /^─+\n.*\n─+\n[\s\S]*mock/m,
     };
   },
+
+  copilot: ({ env, project, url }) => ({
+    files: {
+      [`${env.COPILOT_HOME ?? `${env.HOME}/.copilot`}/config.json`]: { json: { trustedFolders: [project] } },
+    },
+    variables: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: "claude-sonnet-4.5",
+      // It unpacks 235 MB on its first start in a home, which takes ten seconds.
+      COPILOT_PKG_CACHE_HOME: `${agentsFolder}/unpacked`,
+    },
+    args: [],
+    prompt: /Interactive ·.*\/ commands/,
+  }),
 };

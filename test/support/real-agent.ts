@@ -13,6 +13,8 @@ import { SETUPS } from "./real-agent-setup.ts";
 import { quote, tmuxServer } from "./tmux.ts";
 
 export const AGENT_KINDS = Object.keys(SETUPS);
+/** Those that the long suites for running and for text drive. */
+export const DESK_KINDS = AGENT_KINDS.filter((kind) => kind !== "copilot");
 /** For `expect.poll` and `vi.waitFor`: on a busy machine an agent can take a minute to start. */
 export const PATIENCE = { timeout: 120_000, interval: 100 };
 
@@ -22,6 +24,7 @@ const SETTINGS_FILES = {
   opencode: ".config/opencode/opencode.json",
   gemini: ".gemini/settings.json",
   pi: ".pi/agent/settings.json",
+  copilot: ".copilot/settings.json",
 };
 
 const SHELL = ["bash", "--norc", "--noprofile", "-i"];

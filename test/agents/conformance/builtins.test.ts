@@ -30,8 +30,8 @@ for (const { name: kind, builtins } of KINDS) {
     const unshown = UNSHOWN_ALIASES[kind] ?? {};
     for (const { name, aliases = [] } of listed) {
       for (const alias of aliases.filter((alias) => !unshown[alias])) {
-        // Codex gives an alias a row of its own.
-        const expected = kind === "codex" ? alias : name;
+        // Codex and Copilot CLI give an alias a row of its own.
+        const expected = ["codex", "copilot"].includes(kind) ? alias : name;
         expect.soft(await firstMatch(agent, alias, expected), `the first match for /${alias}`).toBe(expected);
       }
     }

@@ -69,6 +69,15 @@ export const PROFILES = {
     unsafeArguments: ["/quit"],
     joinsLines: true,
   },
+  copilot: {
+    duringTurn: { name: "usage", shows: "Changes" },
+    command: markdown(".claude/commands"),
+    skill: skill(".github/skills"),
+    picker: "model",
+    otherScreens: ["Tab"],
+    omitted: ["logout", "exit", "quit", "share"],
+    queuesCommands: true,
+  },
   pi: {
     duringTurn: { name: "session", shows: "Session Info" },
     command: markdown(".pi/prompts"),
