@@ -1,5 +1,6 @@
 import { cloudflareTest } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+import { openApiDocument } from "./worker/openapi.ts";
 
 const inNode = (name: string, options = {}) => ({
   test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: 30_000, hookTimeout: 30_000, ...options },
@@ -26,7 +27,7 @@ export default defineConfig({
             },
           }),
         ],
-        define: { PAGE_FILES: "{}" },
+        define: { PAGE_FILES: "{}", OPENAPI_DOCUMENT: JSON.stringify(JSON.stringify(openApiDocument())) },
         test: { name: "worker", include: ["test/worker/**/*.test.ts"], testTimeout: 30_000 },
       },
       inNode("e2e", { globalSetup: build, testTimeout: 60_000 }),

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { build } from "esbuild";
@@ -17,7 +18,7 @@ const TYPES = {
 
 /**
  * The phone page's files, by URL path, for embedding in the Worker.
- * @returns {Promise<Record<string, { type: string, base64: string }>>}
+ * @returns {Promise<Record<string, { type: string, etag: string, base64: string }>>}
  */
 export async function buildPage() {
   const { outputFiles } = await build({
@@ -38,7 +39,11 @@ export async function buildPage() {
   return Object.fromEntries(
     [...outputFiles, ...copied].map(({ path, contents }) => [
       path === "index.html" ? "/" : `/${basename(path)}`,
-      { type: /** @type {string} */ (TYPES[extname(path)]), base64: Buffer.from(contents).toString("base64") },
+      {
+        type: /** @type {string} */ (TYPES[extname(path)]),
+        etag: `"${createHash("sha256").update(contents).digest("base64url")}"`,
+        base64: Buffer.from(contents).toString("base64"),
+      },
     ]),
   );
 }

@@ -14,8 +14,15 @@ async function buildWorker() {
     entryPoints: { worker: "worker/index.ts" },
     target: "es2023",
     external: ["cloudflare:workers"],
-    define: { PAGE_FILES: JSON.stringify(await buildPage()) },
+    define: { PAGE_FILES: JSON.stringify(await buildPage()), OPENAPI_DOCUMENT: JSON.stringify(await buildOpenApi()) },
   });
+}
+
+/** Node 20 cannot import TypeScript, so the module is bundled first. */
+async function buildOpenApi() {
+  const { outputFiles } = await build({ ...common, entryPoints: ["worker/openapi.ts"], write: false });
+  const { openApiDocument } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? "")}`);
+  return JSON.stringify(openApiDocument());
 }
 
 /** For a quick start, each command loads only its own chunks, as CommonJS. esbuild splits only ES modules, hence two steps. */

@@ -50,6 +50,7 @@ export const ERROR_STATUS = {
   not_configured: 500,
   link_lost: 502,
   host_offline: 503,
+  daily_limit: 503,
   deadline: 504,
 } as const;
 
@@ -79,6 +80,11 @@ export class ApiError extends Error {
   get body(): ErrorBody {
     return { error: this.code, detail: this.message, ...this.extras };
   }
+}
+
+export function dailyLimit(extras?: ErrorExtras): ApiError {
+  const detail = "The Cloudflare account has used up its free plan for today. It starts again at midnight UTC.";
+  return new ApiError("daily_limit", detail, extras);
 }
 
 export function messageOf(error: unknown): string {

@@ -32,3 +32,8 @@ export const MAX_SOCKETS_WITHOUT_TOKEN = 16;
 export const MAX_UNACKNOWLEDGED_UPDATES = 4;
 
 export const INVITATION_LIFETIME_MS = 10 * 60_000;
+
+/** Cloudflare's own page for an account that has used up its Worker requests. The Worker is not run at all. */
+export function isDailyLimitPage(status: number | undefined, body: string): boolean {
+  return status === 429 && /\b1027\b/.test(body);
+}

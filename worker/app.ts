@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
-import { ApiError } from "../shared/errors.ts";
+import { ApiError, dailyLimit, messageOf } from "../shared/errors.ts";
 import { EVENTS_PATH } from "../shared/events.ts";
 import { CONNECT_PATH } from "../shared/frames.ts";
 import { HUB_ROUTES, type HubOperation } from "../shared/hub-routes.ts";
@@ -11,12 +11,15 @@ import { authenticate, type Caller, FIRST_HUB, requireTls } from "./auth.ts";
 import type { Env } from "./env.ts";
 import { type Hub, MEMBER_ID_HEADER } from "./hub/hub.ts";
 import { collectInput } from "./input.ts";
-import { openApiDocument } from "./openapi.ts";
 import { page } from "./page.ts";
-import { errorReply, jsonReply, toResponse } from "./response.ts";
+import { errorReply, isPastFreeLimit, toResponse } from "./response.ts";
 
 type RequestContext = Context<{ Bindings: Env }>;
 
+/** The text of worker/openapi.ts's document. The build defines it, since making it takes most of a request's CPU time. */
+declare const OPENAPI_DOCUMENT: string;
+
+const RETRY_DELAYS_MS = [50, 250];
 const ACCEPTS_GZIP = /\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))/i;
 
 export const app = new Hono<{ Bindings: Env }>();
@@ -32,7 +35,7 @@ for (const [operation, { method, path }] of Object.entries(HUB_ROUTES)) {
 }
 app.get(CONNECT_PATH, connect);
 app.get(EVENTS_PATH, listen);
-app.get("/openapi.json", () => toResponse(jsonReply(openApiDocument())));
+app.get("/openapi.json", () => toResponse({ status: 200, body: OPENAPI_DOCUMENT }));
 app.route("/", page);
 
 app.notFound(() =>
@@ -46,31 +49,30 @@ async function relay(c: RequestContext, operation: Operation): Promise<Response>
   const { signal } = c.req.raw;
   const input = await collectInput(c, route);
   if (signal.aborted) throw new ApiError("link_lost", "The caller has gone.");
-  const hub = hubOf(c, caller);
-  const id = crypto.randomUUID();
-  // Calls on one stub arrive in order, so this cannot overtake the request. `waitUntil` lets it outlive the caller.
-  signal.addEventListener("abort", () => c.executionCtx.waitUntil(hub.cancel(id)));
-  const reply = await hub
-    .relay({
-      id,
-      deviceId: caller.id,
-      host: c.req.param("relayTo"),
-      operation,
-      input,
-      acceptsGzip: ACCEPTS_GZIP.test(c.req.header("accept-encoding") ?? ""),
-      idempotencyKey: c.req.header("idempotency-key"),
-    })
-    .catch(() => hubLost(route.method === "POST"));
+  const request = {
+    deviceId: caller.id,
+    host: c.req.param("relayTo"),
+    operation,
+    input,
+    acceptsGzip: ACCEPTS_GZIP.test(c.req.header("accept-encoding") ?? ""),
+    idempotencyKey: c.req.header("idempotency-key"),
+  };
+  const reply = await retryingReads(c, () => {
+    signal.throwIfAborted();
+    const hub = hubOf(c, caller);
+    const id = crypto.randomUUID();
+    // Calls on one stub arrive in order, so this cannot overtake the request. `waitUntil` lets it outlive the caller.
+    signal.addEventListener("abort", () => c.executionCtx.waitUntil(hub.cancel(id)));
+    return hub.relay({ id, ...request });
+  }).catch((error) => hubLost(error, route.method === "POST"));
   return toResponse(reply);
 }
 
 async function answer(c: RequestContext, operation: HubOperation): Promise<Response> {
   const route = HUB_ROUTES[operation];
   const caller = await authenticate(c.req.raw, c.env, route.needs);
-  const reply = await hubOf(c, caller)
-    .answer({ caller, origin: new URL(c.req.url).origin, operation, input: await collectInput(c, route) })
-    .catch(() => hubLost(false));
-  return toResponse(reply);
+  const request = { caller, origin: new URL(c.req.url).origin, operation, input: await collectInput(c, route) };
+  return toResponse(await retryingReads(c, () => hubOf(c, caller).answer(request)).catch(hubLost));
 }
 
 async function connect(c: RequestContext): Promise<Response> {
@@ -92,20 +94,33 @@ function openSocket(c: RequestContext, caller: Caller, advice: string): Promise<
   }
   return hubOf(c, caller)
     .fetch(new URL(c.req.path, c.req.url), { headers: { upgrade: "websocket", [MEMBER_ID_HEADER]: caller.id } })
-    .catch(() => hubLost(false));
+    .catch(hubLost);
 }
 
 function hubOf(c: RequestContext, { hub }: Caller): DurableObjectStub<Hub> {
   return c.env.HUB.getByName(hub);
 }
 
-/** The hub returns its refusals, so a call that throws means that it was restarted or is overloaded. */
-function hubLost(mayHaveTyped: boolean): never {
-  throw new ApiError(
-    "link_lost",
-    "The relay restarted during this request.",
-    mayHaveTyped ? { may_have_typed: true } : {},
-  );
+/** A stub that has thrown stays broken, so `call` must make its own. A write may have happened, and is never repeated. */
+async function retryingReads<T>(c: RequestContext, call: () => Promise<T>): Promise<T> {
+  for (const delay of c.req.method === "GET" ? RETRY_DELAYS_MS : []) {
+    try {
+      return await call();
+    } catch (error) {
+      const { retryable, overloaded } = error as { retryable?: boolean; overloaded?: boolean };
+      if (!retryable || overloaded || isPastFreeLimit(error)) throw error;
+      await scheduler.wait(delay * (1 + Math.random()));
+    }
+  }
+  return call();
+}
+
+/** The hub returns its refusals, so a call that throws means that Cloudflare restarted it or turned the call away. */
+function hubLost(error: unknown, types = false): never {
+  const neverArrived = messageOf(error).includes("allowed volume of requests");
+  const extras = types && !neverArrived ? { may_have_typed: true as const } : {};
+  if (isPastFreeLimit(error)) throw dailyLimit(extras);
+  throw new ApiError("link_lost", "The relay restarted during this request.", extras);
 }
 
 function refuseLargeBody(): never {

@@ -1,3 +1,4 @@
+// Run by the build, and not part of the Worker's bundle.
 import * as z from "zod/mini";
 import { HUB_ROUTES } from "../shared/hub-routes.ts";
 import { ErrorBody, HOST_ROUTES, type Route } from "../shared/routes.ts";

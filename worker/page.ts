@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { etag } from "hono/etag";
 
 /** By URL path. The build defines it: see scripts/build-page.js. */
-declare const PAGE_FILES: Record<string, { type: string; base64: string }>;
+declare const PAGE_FILES: Record<string, { type: string; etag: string; base64: string }>;
 
 const POLICY = [
   "default-src 'none'",
@@ -34,9 +34,9 @@ const HEADERS = {
 
 export const page = new Hono();
 
-for (const [path, { type, base64 }] of Object.entries(PAGE_FILES)) {
-  page.get(path, etag(), (context) => {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    return context.body(bytes, 200, { ...HEADERS, "Content-Type": type });
-  });
+for (const [path, file] of Object.entries(PAGE_FILES)) {
+  const bytes = Uint8Array.fromBase64(file.base64);
+  const headers = { ...HEADERS, "Content-Type": file.type, ETag: file.etag };
+  // Given a tag, the middleware hashes nothing, and only answers 304.
+  page.get(path, etag(), (context) => context.body(bytes, 200, headers));
 }

@@ -1,4 +1,4 @@
-import { ApiError } from "../shared/errors.ts";
+import { ApiError, dailyLimit, messageOf } from "../shared/errors.ts";
 
 /** An answer as plain data, which crosses from the hub to the Worker faster than a Response. */
 export interface Reply {
@@ -13,8 +13,14 @@ export function jsonReply(value: unknown): Reply {
 
 export function errorReply(error: unknown): Reply {
   if (error instanceof ApiError) return { status: error.status, body: JSON.stringify(error.body) };
+  if (isPastFreeLimit(error)) return errorReply(dailyLimit());
   console.error(error);
   return errorReply(new ApiError("internal", "The relay failed. Try again."));
+}
+
+/** Cloudflare gives these errors no code, only words such as "Exceeded allowed duration in Durable Objects free tier". */
+export function isPastFreeLimit(error: unknown): boolean {
+  return /Exceeded allowed .* free tier/i.test(messageOf(error));
 }
 
 /** Any origin may call the API: a bearer is the only credential, and browsers never add one by themselves. */

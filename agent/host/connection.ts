@@ -16,7 +16,7 @@ import {
 } from "../../shared/frames.ts";
 import { MAX_FRAME_BYTES } from "../../shared/limits.ts";
 import type { NewsFrame } from "../../shared/notifications.ts";
-import { VERSION } from "../../shared/version.ts";
+import { USER_AGENT, VERSION } from "../../shared/version.ts";
 import { log } from "../system/log.ts";
 import type { Stream } from "../watching/stream.ts";
 import { describeFailure, isDeadToken, readRefusal } from "./hub-client.ts";
@@ -93,7 +93,7 @@ export class Connection {
   }
 
   static open(url: URL, token: string, agent: Agent | undefined, responder: Responder): Connection {
-    const headers = { authorization: `Bearer ${token}` };
+    const headers = { authorization: `Bearer ${token}`, "user-agent": USER_AGENT };
     // Compressing every frame costs several times the relay itself. Large replies are gzipped instead.
     return new Connection(
       new WebSocket(url, { agent, headers, perMessageDeflate: false, maxPayload: MAX_FRAME_BYTES }),

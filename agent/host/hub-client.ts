@@ -2,14 +2,17 @@ import { once } from "node:events";
 import type { Agent } from "node:http";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
-import { json } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
 import { getProxyForUrl } from "proxy-from-env";
 import * as z from "zod/mini";
-import { ApiError, messageOf } from "../../shared/errors.ts";
+import { ApiError, dailyLimit, messageOf } from "../../shared/errors.ts";
 import { HUB_ROUTES, type HubOperation } from "../../shared/hub-routes.ts";
+import { isDailyLimitPage } from "../../shared/limits.ts";
 import { ErrorBody, type InputOf, type OutputOf } from "../../shared/routes.ts";
 import { isSafeForTokens } from "../../shared/urls.ts";
 import { parseInput } from "../../shared/validate.ts";
+import { USER_AGENT } from "../../shared/version.ts";
+import { parseJson } from "../system/parsers.ts";
 import { UserError } from "../system/user-error.ts";
 
 const TIMEOUT_MS = 15_000;
@@ -39,7 +42,7 @@ export async function callHub<Op extends HubOperation>(
   try {
     const request = (target.protocol === "https:" ? https : http).request(target, {
       method: route.method,
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", "user-agent": USER_AGENT },
       agent: (await proxyAgentFor(target)) ?? false,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
@@ -64,7 +67,9 @@ export function relayUrl(base: string, path: string): URL {
 
 /** An ApiError if the relay itself refused. A proxy's or a portal's page says nothing about the token. */
 export async function readRefusal(response: IncomingMessage): Promise<Error> {
-  const { data } = ErrorBody.safeParse(await json(response).catch(() => undefined));
+  const body = await text(response).catch(() => "");
+  if (isDailyLimitPage(response.statusCode, body)) return dailyLimit();
+  const { data } = ErrorBody.safeParse(parseJson(body).value);
   return data ? ApiError.fromBody(data) : new Error(`HTTP ${response.statusCode} from something other than slashwire`);
 }
 

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { messageOf } from "../../shared/errors.ts";
 import { findOffMarker, type OffMarker, removeOffMarkers, setOffMarker } from "./off-marker.ts";
-import { formatVersion, readJsonFile, statePath, writeJsonFile } from "./state.ts";
+import { editJsonFile, formatVersion, readJsonFile, statePath, writeJsonFile } from "./state.ts";
 import { UserError } from "./user-error.ts";
 
 const strings = z.optional(z.record(z.string(), z.string()));
@@ -69,7 +69,7 @@ export function requireEnrolment(): Enrolment {
 /** Reads first, so a file with a mistake in it is reported and never overwritten. */
 export function updateConfig(changes: Partial<Config>): void {
   replaceOffMarker();
-  writeJsonFile(configPath(), { ...storedConfig(), ...changes });
+  editJsonFile(configPath(), storedConfig(), changes);
 }
 
 export function writeLocalState(state: LocalState): void {
@@ -123,7 +123,7 @@ function replaceOffMarker(): void {
 /** Writes only what differs, so that a full or read-only disk is no fault when the files are already right. */
 function storeAllowRun(allow_run: boolean): void {
   const config = storedConfig();
-  if (config.allow_run !== allow_run) writeJsonFile(configPath(), { ...config, allow_run });
+  if (config.allow_run !== allow_run) editJsonFile(configPath(), config, { allow_run });
   const local = storedLocalState();
   if (local && local.allow_run !== allow_run) writeJsonFile(localStatePath(), { ...local, allow_run });
 }

@@ -7,7 +7,8 @@ import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { messageOf } from "../../shared/errors.ts";
 import { describeIssue } from "../../shared/validate.ts";
-import { parseJson } from "./parsers.ts";
+import { jsonc } from "./libraries.ts";
+import { parseJson, parseJsonc, withoutBom } from "./parsers.ts";
 import { UserError } from "./user-error.ts";
 
 /** A path in the folder that holds this machine's configuration, tokens and records. */
@@ -23,7 +24,7 @@ export const formatVersion = <V extends number>(version: V): z.ZodMiniLiteral<V>
 /** The file's content, or undefined if there is no such file. */
 export function readJsonFile<S extends z.ZodMiniType>(path: string, schema: S): z.infer<S> | undefined {
   if (!existsSync(path)) return undefined;
-  const { value, fault } = parseJson(readText(path));
+  const { value, fault } = parseJsonc(readText(path));
   if (fault) throw new UserError(`${path}: ${fault.message}${fault.line ? ` at line ${fault.line}` : ""}`);
   const result = z.safeParse(schema, value);
   if (!result.success) throw new UserError(`${path}: ${describeIssue(result.error)}`);
@@ -41,6 +42,24 @@ export function temporaryFile(folder: string, text: string): { path: string; rem
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writePrivateFile(path, text);
   return { path, remove: () => rmSync(path, { force: true }) };
+}
+
+/** Writes `changes` over the file's `content`. If it has comments or trailing commas, all else stays as it was typed. */
+export function editJsonFile<T extends object>(path: string, content: T, changes: Partial<T>): void {
+  let text = existsSync(path) ? withoutBom(readText(path)) : "{}";
+  if (!parseJson(text).fault) {
+    writeJsonFile(path, { ...content, ...changes });
+    return;
+  }
+  // A key added at the end would come between the last one and the comment on its line.
+  const options = { formattingOptions: { insertSpaces: true, tabSize: 2 }, getInsertionIndex: () => 0 };
+  for (const [key, value] of Object.entries(changes)) {
+    const isSet = (): boolean =>
+      JSON.stringify((parseJsonc(text).value as T)[key as keyof T]) === JSON.stringify(value);
+    if (!isSet()) text = jsonc().applyEdits(text, jsonc().modify(text, [key], value, options));
+    if (!isSet()) throw new UserError(`${path}: ${key} is there twice. Remove one.`);
+  }
+  writePrivateFile(path, text);
 }
 
 /** Atomic, and readable by its owner alone. */

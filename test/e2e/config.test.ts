@@ -28,6 +28,23 @@ test.for([
   expect(statSync(path).mode & 0o777).toBe(0o600);
 });
 
+test("comments and trailing commas are read, and kept on writing", async () => {
+  const lines = ["  // Shared with the team", '  "command_folders": ["~/team",], // for now', "}", ""].join("\n");
+  const desk = newMachine({ "state/config.json": `{\n${lines}` });
+  for (const setting of ["on", "off"]) {
+    await desk.json(["allow-run", setting]);
+    const text = readFileSync(join(desk.root, "state/config.json"), "utf8");
+    expect(text).toBe(`{\n  "allow_run": ${setting === "on"},\n${lines}`);
+  }
+});
+
+test("a key that is there twice cannot keep running on", async () => {
+  const desk = newMachine({ "state/config.json": '{"allow_run": false, "allow_run": true,}' });
+  const { stdout, stderr } = await desk.run(["allow-run", "off", "--json"]);
+  expect(JSON.parse(stdout).marker).toBe(join(desk.root, "state/run-off"));
+  expect(stderr).toContain("allow_run is there twice");
+});
+
 test.for([
   ['{"format": 1, "allow_run": "yes"}', "allow_run"],
   ['{"format": 1, "alow_run": true}', "alow_run"],

@@ -3,7 +3,7 @@
 import type { MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import type { ErrorCode } from "../../shared/errors.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
-import { LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import { isDailyLimitPage, LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
 import type { MutedPane, NotificationSettings } from "../../shared/notifications.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
@@ -148,8 +148,10 @@ async function request<T>(bearer: string, path: string, body?: object, { headers
       cache: "no-store",
       signal: patience.signal,
     });
+    const text = await response.text();
+    if (isDailyLimitPage(response.status, text)) throw new Failure(503, { error: "daily_limit" });
     // The relay ships in the same bundle as this page, so its replies have the shapes that the page was built for.
-    const reply = await response.json();
+    const reply = JSON.parse(text);
     if (!response.ok) throw new Failure(response.status, reply);
     return reply;
   } catch (error) {

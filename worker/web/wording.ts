@@ -23,6 +23,7 @@ const FAILURES: Partial<Record<Failure["code"], [title: string, advice?: string]
   host_too_old: ["The machine needs an update", "Install a newer slashwire there."],
   link_lost: ["The machine dropped its connection", "It reconnects by itself."],
   deadline: ["The machine is not answering", "It may be busy or asleep."],
+  daily_limit: ["Cloudflare’s free plan is used up for today", "It starts again at midnight UTC, or on a paid plan."],
   rate_limited: ["Too many requests", "Wait a moment, then try again."],
   list_only: ["This device is list-only", ALLOW_DEVICE],
   run_not_allowed: ["This machine is list-only", ALLOW_HOST],

@@ -15,7 +15,7 @@ import { type Feed, isInTurn } from "./use-feed.ts";
 /** The request may have run. */
 const REPLY_LOST: Failure["code"][] = ["unreachable", "link_lost", "deadline", "internal"];
 /** The relay's own refusals, which say nothing about an earlier try. */
-const HOST_NOT_ASKED: Failure["code"][] = ["host_offline", "rate_limited"];
+const HOST_NOT_ASKED: Failure["code"][] = ["host_offline", "rate_limited", "daily_limit"];
 
 const MODEL_NOT_APPLIED: Message = {
   title: "Sent, to the agent’s current model",
