@@ -21,7 +21,9 @@ export async function startMockModel(onEnd) {
     await held?.promise;
     const { shell, ...reply } = replies.shift() ?? {};
     if (shell) return { ...reply, ...protocol.shellCall(body, shell) };
-    return reply.tool ? reply : { ...reply, text: `${reply.text ? `${reply.text}\n\n` : ""}${MOCK_REPLY} ${turn}.` };
+    return reply.tool || reply.bare
+      ? reply
+      : { ...reply, text: `${reply.text ? `${reply.text}\n\n` : ""}${MOCK_REPLY} ${turn}.` };
   }
 
   async function answer(request, response) {
@@ -66,7 +68,7 @@ export async function startMockModel(onEnd) {
       replies.push({ shell: command });
     },
     /**
-     * Scripts the next turn: `{text}`, which the usual reply follows, `{tool, input}` or `{shell}`. Each may have
+     * Scripts the next turn: `{text}`, which the usual reply follows unless it is `bare`, `{tool, input}` or `{shell}`. Each may have
      * `thinking`, and `pace`, which is awaited after each event. Text is streamed a line to an event.
      */
     reply(reply) {
