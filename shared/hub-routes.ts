@@ -111,7 +111,17 @@ export const HUB_ROUTES = {
     path: "/redeem",
     needs: "invitation",
     summary: "Exchange an invitation, once, for a token of the expected role",
-    input: z.object({ role: z.enum(["host", "device"]) }),
+    input: z.object({
+      role: z.enum(["host", "device"]),
+      attempt: z.optional(
+        z
+          .string()
+          .check(
+            z.regex(/^[\w-]{22,64}$/),
+            z.describe("A device's random secret. With it, a repeat after a lost reply gets the same token"),
+          ),
+      ),
+    }),
     output: Credential,
   },
   claim: {

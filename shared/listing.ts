@@ -57,5 +57,10 @@ export const PaneSummary = z.object({
 });
 export type PaneSummary = z.infer<typeof PaneSummary>;
 
-export const PaneList = z.object({ panes: z.array(PaneSummary) });
+export const PaneList = z.object({
+  panes: z.array(PaneSummary),
+  unanswered: z.optional(
+    z.array(z.string()).check(z.describe("Multiplexers that did not answer, whose panes may be missing")),
+  ),
+});
 export type PaneList = z.infer<typeof PaneList>;

@@ -11,7 +11,7 @@ import { liveLaunch } from "../commands/resolve.ts";
 import { readMessages, readWholeMessage } from "../conversation/messages.ts";
 import { searchFiles } from "../files/search.ts";
 import { realPathOf } from "../panes/agent-process.ts";
-import { HERE } from "../panes/index.ts";
+import { HERE, paneList } from "../panes/index.ts";
 import type { Pane } from "../panes/pane.ts";
 import type { Caller, HostContext } from "../run/requests.ts";
 import { toRunReply, toScreenReply } from "../run/result.ts";
@@ -33,7 +33,7 @@ export type Handlers = {
 };
 
 export const HANDLERS: Handlers = {
-  panes: async (host, _, caller) => ({ panes: await host.panes.list({ withTitles: caller.mayRun?.() }) }),
+  panes: (host, _, caller) => paneList(host.panes, caller.mayRun?.()),
 
   async commands(host, { pane, surface = "pane", limit = DEFAULT_COMMANDS, mcp }, caller) {
     const found = await host.panes.find(pane, "list");

@@ -1,5 +1,5 @@
 import { messageOf } from "../../shared/errors.ts";
-import type { PaneSummary } from "../../shared/listing.ts";
+import type { PaneList, PaneSummary } from "../../shared/listing.ts";
 import { findKind, keptVariables } from "../kinds/registry.ts";
 import { log } from "../system/log.ts";
 import { inLoginShell } from "../system/login-shell.ts";
@@ -13,7 +13,7 @@ import {
   SessionStopped,
   thisMachine,
 } from "./multiplexer.ts";
-import { type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
+import { type OnUnanswered, type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
 import { glanceAtRecord, type RecordedState, readingOf, statusOf } from "./status.ts";
 import { startTmux, tmux } from "./tmux/index.ts";
 
@@ -53,7 +53,7 @@ export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
     surveyor(onEvent, ended) {
       const subscribed = new Set<string>();
       let last = new Map<string, Survey>();
-      async function survey(key: string, session: Session): Promise<[string, Survey]> {
+      async function survey(key: string, session: Session, onFailure: () => void): Promise<[string, Survey]> {
         try {
           const found = await session.survey();
           if (session.subscribe && !subscribed.has(key)) {
@@ -62,22 +62,25 @@ export function createPanes({ here, ...options }: PanesOptions = {}): Panes {
           }
           return [key, found];
         } catch (error) {
+          if (error instanceof SessionStopped) return [key, []];
+          onFailure();
           // A server that hangs still has its panes.
-          const kept = error instanceof SessionStopped ? [] : (last.get(key) ?? []);
-          return [key, kept.map((pane) => ({ ...pane, mark: "" }))];
+          return [key, (last.get(key) ?? []).map((pane) => ({ ...pane, mark: "" }))];
         }
       }
-      return async () => {
+      return async (onUnanswered) => {
         const surveys = MULTIPLEXERS.flatMap(({ name, sessions }) =>
-          sessions(machine).map((each) => survey(`${name} ${each.name}`, each)),
+          sessions(machine).map((each) => survey(`${name} ${each.name}`, each, () => onUnanswered(name))),
         );
         last = new Map(await Promise.all(surveys));
         return [...[...last.values()].flat(), ...(herePane ? [{ id: HERE, mark: "" }] : [])];
       };
     },
 
-    async list({ withTitles = false } = {}) {
-      const lists = MULTIPLEXERS.flatMap(({ name, sessions }) => sessions(machine).map((each) => panesOf(name, each)));
+    async list({ withTitles = false, onUnanswered } = {}) {
+      const lists = MULTIPLEXERS.flatMap(({ name, sessions }) =>
+        sessions(machine).map((each) => panesOf(name, each, onUnanswered)),
+      );
       const panes = [...(await Promise.all(lists)).flat(), ...(herePane ? [herePane] : [])];
       return Promise.all(panes.map((pane) => summarize(pane, withTitles)));
     },
@@ -102,13 +105,20 @@ async function busiestSession(machine: Machine): Promise<Session | undefined> {
   return counted.flat().sort((a, b) => b.agents - a.agents)[0]?.session;
 }
 
+export async function paneList(source: Panes, withTitles?: boolean): Promise<PaneList> {
+  const unanswered = new Set<string>();
+  const panes = await source.list({ withTitles, onUnanswered: (multiplexer) => unanswered.add(multiplexer) });
+  return unanswered.size > 0 ? { panes, unanswered: [...unanswered] } : { panes };
+}
+
 /** A session that fails costs only its own panes. */
-async function panesOf(multiplexer: string, session: Session): Promise<Pane[]> {
+async function panesOf(multiplexer: string, session: Session, onUnanswered?: OnUnanswered): Promise<Pane[]> {
   try {
     return await session.list();
   } catch (error) {
-    const stopped = error instanceof SessionStopped;
-    if (!stopped) log("session_skipped", { multiplexer, session: session.name, error: messageOf(error) });
+    if (error instanceof SessionStopped) return [];
+    log("session_skipped", { multiplexer, session: session.name, error: messageOf(error) });
+    onUnanswered?.(multiplexer);
     return [];
   }
 }

@@ -63,13 +63,16 @@ export type Purpose = "list" | "run";
 /** Every terminal, plain ones too. A `mark` changes whenever its terminal may have. */
 export type Survey = { id: string; label?: string; mark: string }[];
 
+/** Told of a multiplexer that has a session which failed to answer. */
+export type OnUnanswered = (multiplexer: string) => void;
+
 export interface Panes {
   /** A cheap way to look over all terminals again and again. Until `ended`, `onEvent` says when it is worth it. */
-  surveyor(onEvent: () => void, ended: AbortSignal): () => Promise<Survey>;
+  surveyor(onEvent: () => void, ended: AbortSignal): (onUnanswered: OnUnanswered) => Promise<Survey>;
   /** Throws `pane_not_found`, or `not_an_agent` for a plain pane. */
   find(id: string, purpose: Purpose): Promise<Pane>;
   /** A conversation's title is content, so it replaces the label only `withTitles`. */
-  list(options?: { withTitles?: boolean }): Promise<PaneSummary[]>;
+  list(options?: { withTitles?: boolean; onUnanswered?: OnUnanswered }): Promise<PaneSummary[]>;
   /** Opens a pane in which the user's login shell runs `command`, a single word, in `folder`. */
   open(command: string, folder: string): Promise<Container>;
 }

@@ -88,8 +88,10 @@ export class Stream {
   }
 
   #sendList(): void {
-    const panes = this.#hasRoom() && this.#context.watcher.list(!this.#refusal());
-    if (panes) this.#update({ panes: { panes } });
+    const { watcher } = this.#context;
+    const panes = this.#hasRoom() && watcher.list(!this.#refusal());
+    const { unanswered } = watcher;
+    if (panes) this.#update({ panes: unanswered.length > 0 ? { panes, unanswered } : { panes } });
   }
 
   async #sendContent(): Promise<void> {

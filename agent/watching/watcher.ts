@@ -40,6 +40,8 @@ interface Entry {
 }
 
 export class Watcher {
+  /** The multiplexers that failed the last survey. */
+  unanswered: string[] = [];
   readonly #panes: Panes;
   readonly #listeners = new Set<Listener>();
   readonly #lookups = new Queues(MAX_LOOKUPS_PER_SERVER);
@@ -99,8 +101,9 @@ export class Watcher {
     const ended = new AbortController();
     const surveys = new Throttle(
       async () => {
-        const found = await survey();
-        if (!ended.signal.aborted) this.#onSurvey(found);
+        const unanswered = new Set<string>();
+        const found = await survey((multiplexer) => unanswered.add(multiplexer));
+        if (!ended.signal.aborted) this.#onSurvey(found, [...unanswered].sort());
       },
       () => SURVEY_GAP_MS,
     );
@@ -118,7 +121,9 @@ export class Watcher {
     };
   }
 
-  #onSurvey(found: Survey): void {
+  #onSurvey(found: Survey, unanswered: string[]): void {
+    const isNews = !isDeepStrictEqual(unanswered, this.unanswered);
+    this.unanswered = unanswered;
     const before = this.#entries;
     this.#entries = new Map(found.map(({ id }) => [id, before.get(id) ?? this.#newEntry(id)]));
     this.#hasSurveyed = true;
@@ -134,6 +139,7 @@ export class Watcher {
       Object.assign(entry, { mark, label });
       entry.watched.lookSoon();
     }
+    if (isNews) for (const { onNews } of [...this.#listeners]) onNews?.();
     this.#checkReady();
   }
 

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { suspend } from "../unit/panes/desk.ts";
 import { startDesk } from "./desk.ts";
 import { eventually, phones } from "./phone.ts";
 
@@ -53,6 +54,49 @@ test("a machine that does not answer holds up no other, and one that is offline 
   expect(await section.textContent()).toMatch(/Last seen .* slashwire connect/);
   expect(await page.getByRole("heading", { level: 2 }).last().textContent()).toBe("a-slow-one");
   await phone.expectAccessible();
+});
+
+test("rows keep their places and the scroll through Back and through a failed poll", async () => {
+  const desk = await startDesk();
+  const laptop = await desk.addMachine("zz-laptop");
+  for (const name of ["a", "b", "c"]) await desk.startAgent(name);
+  (await laptop.startAgent("web")).openApproval();
+  const { page, ...phone } = await openPhone(await desk.link(), { viewport: { width: 390, height: 420 } });
+  const places = () =>
+    page
+      .locator(".pane-row .name")
+      .evaluateAll((all) => all.map((name) => [name.textContent, name.getBoundingClientRect().top]));
+  await eventually(async () => (await places()).map(([name]) => name)).toEqual(["web", "a", "b", "c", "notes"]);
+  await page.getByRole("main").evaluate((list) => list.scrollTo(0, 90));
+  const before = await places();
+
+  await page.getByRole("link", { name: /^b / }).tap();
+  await phone.field.waitFor();
+  await phone.context.setOffline(true);
+  await page.goBack();
+  await page.getByRole("contentinfo").getByText("No connection").waitFor();
+  expect(await places()).toEqual(before);
+  expect(await page.getByText(/Idle|Needs input/).count()).toBe(0);
+  await phone.expectAccessible();
+
+  await phone.context.setOffline(false);
+  await phone.sees("Needs input");
+  expect(await places()).toEqual(before);
+});
+
+test("a tmux that hangs is named, and not taken for one with no agents", async () => {
+  const desk = await startDesk();
+  const laptop = await desk.addMachine("laptop");
+  await laptop.startAgent("web");
+  const resume = suspend(Number(laptop.tmux.run(["display-message", "-p", "#{pid}"])));
+  expect(await laptop.json(["panes"])).toEqual({ panes: [], unanswered: ["tmux"] });
+  const { page, sees } = await openPhone(await desk.link());
+  await sees("tmux is not answering");
+  expect(await page.getByText("No agents are running").count()).toBe(0);
+
+  resume();
+  await page.getByRole("link", { name: /^web / }).waitFor();
+  await page.getByText("tmux is not answering").waitFor({ state: "hidden" });
 });
 
 test("a device bound to one machine sees only that one, and none once it is revoked", async () => {

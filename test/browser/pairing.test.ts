@@ -44,7 +44,7 @@ test("the link that `slashwire local` prints opens the page signed in", async ()
 test("an unpaired page says how to pair, and takes a pasted link", async () => {
   const desk = await startDesk();
   const phone = await openPhone(desk.url);
-  await phone.sees("slashwire pair phone");
+  await phone.sees(/slashwire pair \w+-\d{3}/);
 
   await paste(phone, "hello");
   await phone.sees("That is not a pairing link");
@@ -84,7 +84,10 @@ test("an expired link says how to get another", async () => {
   const expired = { status: 401, json: { error: "invitation_expired", detail: "It has expired." } };
   const before = (page) => page.route("**/redeem", (route) => route.fulfill(expired));
   const phone = await openPhone(await desk.link(), { before });
-  await phone.page.getByRole("alert").getByText("Run slashwire pair phone for a new one").waitFor();
+  await phone.page
+    .getByRole("alert")
+    .getByText(/Run slashwire pair \S+ for a new one/)
+    .waitFor();
 });
 
 test("a link that got no answer can be tried again", async () => {
@@ -94,6 +97,82 @@ test("a link that got no answer can be tried again", async () => {
   await phone.sees("No connection");
   await phone.button("Pair").tap();
   await phone.sees("Online");
+});
+
+test("a link whose reply was lost pairs when it is opened again, in another tab too", async () => {
+  const desk = await startDesk();
+  const link = await desk.link();
+  const loseReply = (route) => route.fetch().then(() => route.abort());
+  const phone = await openPhone(link, { before: (page) => page.route("**/redeem", loseReply) });
+  await phone.sees("No connection");
+  await (await openPhone(link)).sees("That link has expired or was already used");
+
+  const otherTab = await phone.context.newPage();
+  await otherTab.goto(link);
+  await otherTab.getByText("Online").waitFor();
+});
+
+test("a link that is cut or mistyped is incomplete and stays in the field, and a wrapped one pairs", async () => {
+  const desk = await startDesk();
+  const link = await desk.link();
+  const phone = await openPhone(desk.url);
+  for (const broken of [link.slice(0, -5), `${link.slice(0, -5)} Sent from my phone`]) {
+    await phone.page.reload();
+    await paste(phone, broken);
+    await phone.sees("That link is incomplete");
+    expect(await phone.page.getByLabel("Pairing link").inputValue()).toBe(broken);
+  }
+  await paste(phone, `Open ${link.slice(0, 60)}\n> ${link.slice(60)}. Thanks`);
+  await phone.sees("Online");
+});
+
+test("two devices that each follow the page's advice both stay paired", async () => {
+  const desk = await startDesk();
+  const pairAsAdvised = async (random) => {
+    const before = (page) => page.addInitScript(`Math.random = () => ${random}`);
+    const phone = await openPhone(desk.url, { before });
+    const [, ...command] = (await phone.page.locator("code").textContent()).split(" ");
+    await paste(phone, (await desk.json(command)).link);
+    await phone.sees("Online");
+    return phone;
+  };
+  for (const phone of [await pairAsAdvised(0.1), await pairAsAdvised(0.7)]) {
+    await phone.page.reload();
+    await phone.sees("Online");
+  }
+});
+
+test("a paired page asks the browser to keep its storage", async () => {
+  const desk = await startDesk();
+  const before = (page) => page.addInitScript("navigator.storage.persist = async () => (window.wasAsked = true)");
+  const { page, sees } = await openPhone(await desk.link(), { before });
+  await sees("Online");
+  expect(await page.evaluate("window.wasAsked")).toBe(true);
+});
+
+test("a revocation takes the link off This device, and each tab says why", async () => {
+  const desk = await startDesk();
+  const phone = await openPhone(await desk.link());
+  await phone.page.getByRole("link", { name: "This device" }).tap();
+  await phone.button("Make a link").tap();
+  await phone.button("Copy link").waitFor();
+  const hiddenTab = await phone.context.newPage();
+  await hiddenTab.addInitScript(`Object.defineProperty(document, "visibilityState", { value: "hidden" })`);
+  await hiddenTab.goto(desk.url);
+
+  await desk.json(["revoke", "phone"]);
+  for (const tab of [phone.page, hiddenTab]) await tab.getByText("This device is no longer paired").waitFor();
+});
+
+test("a link that was asked for while offline appears when the network is back", async () => {
+  const desk = await startDesk();
+  const phone = await openPhone(await desk.link());
+  await phone.page.getByRole("link", { name: "This device" }).tap();
+  await phone.context.setOffline(true);
+  await phone.button("Make a link").tap();
+  await phone.sees("The page keeps trying");
+  await phone.context.setOffline(false);
+  await phone.button("Copy link").waitFor();
 });
 
 test("a machine's link is explained and left unspent", async () => {
@@ -111,6 +190,7 @@ test("the page makes a link for its installed copy, and revoking ends both", asy
   const browser = await openPhone(await desk.link("--list-only"));
   await browser.page.getByRole("link", { name: "This device" }).tap();
   await browser.sees("Lists commands on all your machines.");
+  await browser.sees("pair again with slashwire pair phone,");
   await browser.button("Make a link").tap();
   await browser.button("Copy link").tap();
   await browser.sees("Copied");

@@ -68,7 +68,7 @@ test("losing the network says so, and the page recovers by itself", async () => 
   await phone.sees("Online");
 });
 
-test("opening the page with the relay out of reach says what to do, from no cache", async () => {
+test("opening the page with the relay out of reach says so from no cache, keeps its link, and recovers", async () => {
   const desk = await startDesk();
   const { page, sees } = await openPhone(await desk.link());
   await sees("Online");
@@ -76,12 +76,15 @@ test("opening the page with the relay out of reach says what to do, from no cach
     "activated",
   );
 
+  const link = (await desk.json(["pair", "tablet"])).link;
   await desk.relay.stop();
-  await page.reload();
+  await page.goto("about:blank");
+  await page.goto(link);
   await sees("slashwire cannot reach its relay");
   expect(await page.evaluate(() => caches.keys())).toEqual([]);
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Try again" }).tap()]);
 
   await desk.local(["--port", new URL(desk.url).port]);
-  await page.getByRole("link", { name: "Try again" }).tap();
-  await sees("Online");
+  await page.getByRole("link", { name: "This device" }).tap();
+  await sees("slashwire revoke tablet");
 });

@@ -119,6 +119,21 @@ describe("an invitation", () => {
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 401, 401, 401, 401, 401, 401, 401]);
   });
 
+  test("gives the same token to a repeat of the same attempt, to no other, and not once that device is replaced", async () => {
+    const relay = await newRelay();
+    const invitation = await relay.invite({ role: "device", name: "phone" });
+    const attempt = crypto.randomUUID();
+    const redeemAs = (attempt) => post(invitation, "/redeem", { role: "device", attempt });
+    const { body } = await redeemAs(attempt);
+    expect((await redeemAs(attempt)).body).toEqual(body);
+    expect((await get(body.token, "/device")).status).toBe(200);
+    for (const other of [crypto.randomUUID(), undefined])
+      expect(refusal(await redeemAs(other))).toEqual([401, "invitation_expired"]);
+
+    await redeem(await relay.invite({ role: "device", name: "phone" }));
+    expect(refusal(await redeemAs(attempt))).toEqual([401, "invitation_expired"]);
+  });
+
   test("expires", async () => {
     const invitation = await (await newRelay()).invite({ role: "device", name: "phone" });
     vi.setSystemTime(Date.now() + INVITATION_LIFETIME_MS);

@@ -101,6 +101,11 @@ export class Directory {
     this.#sql.exec("DELETE FROM invitations WHERE id = ?", id);
   }
 
+  /** Under a new id, it gives the token of the member that it made, until it expires or that member ends. */
+  keepAsCopyLink(id: string, newId: string, memberId: string): void {
+    this.#sql.exec("UPDATE invitations SET id = ?, issuer = ? WHERE id = ?", newId, memberId, id);
+  }
+
   /** False if it was used before. */
   spendOwnerCode(fingerprint: string): boolean {
     return (

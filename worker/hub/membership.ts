@@ -76,9 +76,10 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
 
   testNotifications: async ({ notifications, caller }) => ({ deliveries: await notifications.test(caller()) }),
 
-  redeem(context, { role }) {
+  redeem(context, { role, attempt }) {
     const { directory, sockets, notifications } = context;
-    const invitation = directory.invitation(context.callerId);
+    const repeatId = `${context.callerId}.${attempt ?? ""}`;
+    const invitation = directory.invitation(context.callerId) ?? directory.invitation(repeatId);
     if (!invitation)
       throw new ApiError("invitation_expired", "This link was used, or is over 10 minutes old. Make a new one.");
     if (invitation.role !== role)
@@ -87,7 +88,8 @@ export const membership: { [Op in HubOperation]: (context: Context, input: Input
     const previous = directory.named(role, invitation.name);
     const isCopy = previous?.id === invitation.issuer;
     const id = isCopy ? invitation.issuer : notifications.changing(() => directory.enrol(invitation));
-    directory.spendInvitation(invitation.id);
+    if (attempt && role === "device") directory.keepAsCopyLink(invitation.id, repeatId, id);
+    else directory.spendInvitation(invitation.id);
     if (role === "host") directory.endOwner(invitation.name, invitation.issuer);
     if (previous?.role === "host") sockets.endAll(previous.id, CLOSE.replaced);
     return issueCredential(context, invitation, id);

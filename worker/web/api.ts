@@ -126,8 +126,8 @@ export function createApi(token: string, onRevoked: () => void): Api {
   };
 }
 
-export function redeem(invitation: string): Promise<{ token: string }> {
-  return request(invitation, "/redeem", { role: "device" });
+export function redeem(invitation: string, attempt: string): Promise<{ token: string }> {
+  return request(invitation, "/redeem", { role: "device", attempt });
 }
 
 export function asFailure(error: unknown): Failure {

@@ -4,8 +4,21 @@ import type { Failure } from "./api.ts";
 import type { Message } from "./notice.tsx";
 
 export const ALLOW_HOST = "To run commands from here, run `slashwire allow-run on` on that machine.";
-export const ALLOW_DEVICE = "To run commands from here, pair again with `slashwire pair phone`, without `--list-only`.";
 export const WAKE_HOST = "Wake it, or run `slashwire connect` there.";
+
+/** Pairing under a name that is taken signs its holder out, so each new device is offered a name of its own. */
+export const PAIR_COMMAND = `\`slashwire pair ${/iphone|ipad|android/.exec(navigator.userAgent.toLowerCase()) ?? "browser"}-${100 + Math.floor(Math.random() * 900)}\``;
+
+export function allowDevice(name: string): string {
+  return `To run commands from here, pair again with \`slashwire pair ${name}\`, without \`--list-only\`.`;
+}
+
+export function notAnswering(multiplexers: string[]): Message {
+  return {
+    title: `${multiplexers.join(" and ")} ${multiplexers.length > 1 ? "are" : "is"} not answering`,
+    advice: "Some agents may be missing here. On the machine, `slashwire doctor` names the session.",
+  };
+}
 
 export const STATUS_LABELS: Record<PaneStatus, string> = {
   blocked: "Needs input",
@@ -25,7 +38,7 @@ const FAILURES: Partial<Record<Failure["code"], [title: string, advice?: string]
   deadline: ["The machine is not answering", "It may be busy or asleep."],
   daily_limit: ["Cloudflare’s free plan is used up for today", "It starts again at midnight UTC, or on a paid plan."],
   rate_limited: ["Too many requests", "Wait a moment, then try again."],
-  list_only: ["This device is list-only", ALLOW_DEVICE],
+  list_only: ["This device is list-only", "To run commands from here, pair it again without `--list-only`."],
   run_not_allowed: ["This machine is list-only", ALLOW_HOST],
   pane_not_found: ["This pane has closed, or its agent has quit", "Go back and pick another."],
   not_an_agent: ["No agent runs in this pane now", "Start it again there, or pick another pane."],

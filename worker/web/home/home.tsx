@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Host } from "../../../shared/hub-routes.ts";
+import type { PaneList } from "../../../shared/listing.ts";
 import type { Api } from "../api.ts";
 import { Icon, Logo } from "../icon.tsx";
 import { Notice } from "../notice.tsx";
@@ -8,14 +9,28 @@ import { DEVICE_LINK } from "../route.ts";
 import { useLive } from "../use-live.ts";
 import { isTouch } from "../viewport.ts";
 import { explain } from "../wording.ts";
-import { Machine, REFRESH_MS } from "./machine.tsx";
+import { isWaiting, Machine, REFRESH_MS } from "./machine.tsx";
+
+/** The list as it was left. Going back shows the same rows in the same place while they are read again. */
+interface Shown {
+  hosts?: Host[];
+  panes: Map<string, PaneList>;
+  scrollTop: number;
+}
+
+const left = new WeakMap<Api, Shown>();
 
 export function Home({ api, children }: { api: Api; children: ComponentChildren }): VNode {
+  const before = left.get(api);
   const { value, failure } = useLive(api.hosts, () => REFRESH_MS);
-  const [waiting, setWaiting] = useState(new Map<string, boolean>());
-  const urgency = (host: Host): number => (host.online ? (waiting.get(host.name) ? 2 : 1) : 0);
-  // Statuses that cannot be refreshed would mislead, so none are shown.
-  const hosts = failure ? undefined : value?.hosts.toSorted((a, b) => urgency(b) - urgency(a));
+  const [panes, setPanes] = useState(before?.panes ?? new Map<string, PaneList>());
+  const urgency = ({ name, online }: Host): number => (online ? (panes.get(name)?.panes.some(isWaiting) ? 2 : 1) : 0);
+  const hosts = (value?.hosts ?? before?.hosts)?.toSorted((a, b) => urgency(b) - urgency(a));
+
+  const list = useRef<HTMLElement>(null);
+  const remember = (): unknown => left.set(api, { hosts, panes, scrollTop: list.current?.scrollTop ?? 0 });
+  useLayoutEffect(() => list.current?.scrollTo(0, before?.scrollTop ?? 0), []);
+  useLayoutEffect(() => void remember());
 
   return (
     <>
@@ -26,9 +41,8 @@ export function Home({ api, children }: { api: Api; children: ComponentChildren 
           <Icon name="device" />
         </a>
       </header>
-      <main class="scroll">
+      <main class="scroll" ref={list} onScroll={remember}>
         {children}
-        {failure && <Notice {...explain(failure)} />}
         {!failure && !hosts && <p class="card placeholder loading">Looking for your machines…</p>}
         {hosts?.length === 0 && <Notice calm title="No machines yet" advice="Add one with `slashwire invite NAME`." />}
         {hosts?.map((host) => (
@@ -36,7 +50,9 @@ export function Home({ api, children }: { api: Api; children: ComponentChildren 
             key={host.name}
             api={api}
             host={host}
-            onWaiting={(isWaiting) => setWaiting((before) => new Map(before).set(host.name, isWaiting))}
+            isOutOfReach={failure !== undefined}
+            shown={panes.get(host.name)}
+            onLoaded={(loaded) => setPanes((known) => new Map(known).set(host.name, loaded))}
           />
         ))}
         {hosts && isTouch() && matchMedia("(display-mode: browser)").matches && (
@@ -45,6 +61,12 @@ export function Home({ api, children }: { api: Api; children: ComponentChildren 
           </a>
         )}
       </main>
+      {failure && (
+        // Below the list, where it moves no row.
+        <footer class="below">
+          <Notice {...explain(failure)} />
+        </footer>
+      )}
     </>
   );
 }

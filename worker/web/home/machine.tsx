@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Host } from "../../../shared/hub-routes.ts";
-import type { PaneSummary } from "../../../shared/listing.ts";
+import type { PaneList, PaneSummary } from "../../../shared/listing.ts";
 import type { Api } from "../api.ts";
 import { Notice, Prose } from "../notice.tsx";
 import { paneLink } from "../route.ts";
 import { Status } from "../status.tsx";
 import { useLive } from "../use-live.ts";
-import { agentName, explain, folderName, WAKE_HOST } from "../wording.ts";
+import { agentName, explain, folderName, notAnswering, WAKE_HOST } from "../wording.ts";
 import { Start } from "./start.tsx";
 
 export const REFRESH_MS = 5_000;
@@ -15,56 +15,84 @@ export const REFRESH_MS = 5_000;
 interface Props {
   api: Api;
   host: Host;
-  /** Told whether any of its panes waits for input. */
-  onWaiting: (isWaiting: boolean) => void;
+  /** The relay does not answer, so nothing here is known to hold. */
+  isOutOfReach: boolean;
+  /** What it last loaded. */
+  shown?: PaneList;
+  onLoaded: (panes: PaneList) => void;
 }
 
 export function Machine(props: Props): VNode {
-  const { name, online, can_run, last_seen } = props.host;
+  const { host, isOutOfReach } = props;
   return (
-    <section class="machine" aria-label={name}>
-      <div class="machine-head">
-        <h2 class="line">{name}</h2>
-        {online && !can_run && <span class="badge">list only</span>}
-        <span class="status" data-status={online ? "online" : "offline"}>
-          {online ? "Online" : "Offline"}
-        </span>
-      </div>
-      {online ? (
-        <Panes {...props} />
+    <section class="machine" aria-label={host.name}>
+      {host.online ? (
+        <OnlineMachine {...props} />
       ) : (
-        <p class="card placeholder">
-          <Prose text={`${lastSeen(last_seen)} ${WAKE_HOST}`} />
-        </p>
+        <>
+          <Head host={host} state={isOutOfReach ? "Unknown" : "Offline"} />
+          <p class="card placeholder">
+            <Prose text={`${lastSeen(host.last_seen)} ${WAKE_HOST}`} />
+          </p>
+        </>
       )}
-      {online && can_run && <Start api={props.api} host={name} />}
+      {host.online && host.can_run && <Start api={props.api} host={host.name} />}
     </section>
   );
 }
 
+function Head({ host, state }: { host: Host; state: string }): VNode {
+  return (
+    <div class="machine-head">
+      <h2 class="line">{host.name}</h2>
+      {host.online && !host.can_run && <span class="badge">list only</span>}
+      <span class="status" data-status={state.toLowerCase()}>
+        {state}
+      </span>
+    </div>
+  );
+}
+
 /** Each machine loads its own panes, so a slow one holds up no other. */
-function Panes({ api, host, onWaiting }: Props): VNode {
+function OnlineMachine({ api, host, isOutOfReach, shown, onLoaded }: Props): VNode {
   const { value, failure } = useLive(
     () => api.panes(host.name),
     () => REFRESH_MS,
   );
-  const anyWaiting = !failure && value?.panes.some(isWaiting) === true;
-  useLayoutEffect(() => onWaiting(anyWaiting), [anyWaiting]);
+  useLayoutEffect(() => value && onLoaded(value), [value]);
+  const isUnknown = isOutOfReach || failure?.code === "unreachable";
+  const list = value ?? shown;
 
-  if (failure) return <Notice {...explain(failure)} />;
-  if (!value) return <p class="card placeholder loading">Looking for agents…</p>;
-  if (value.panes.length === 0)
-    return <p class="card placeholder">No agents are running. Start one in tmux or Herdr.</p>;
-  // The rest keep the host's order, so that rows do not move under a finger whenever an agent starts or stops working.
-  const panes = value.panes.toSorted((a, b) => Number(isWaiting(b)) - Number(isWaiting(a)));
   return (
-    <ul class="card">
-      {panes.map((pane) => (
-        <li key={pane.pane}>
-          <PaneRow host={host.name} pane={pane} />
-        </li>
-      ))}
-    </ul>
+    <>
+      <Head host={host} state={isUnknown ? "Unknown" : failure ? "Not answering" : "Online"} />
+      {list && <Panes host={host.name} list={list} isStale={isOutOfReach || failure !== undefined} />}
+      {!list && failure && <Notice {...explain(failure)} />}
+      {!list && !failure && <p class="card placeholder loading">Looking for agents…</p>}
+    </>
+  );
+}
+
+/** Stale rows keep their places and lose their statuses, which would mislead. */
+function Panes({ host, list, isStale }: { host: string; list: PaneList; isStale: boolean }): VNode {
+  // The rest keep the host's order, so that rows do not move under a finger whenever an agent starts or stops working.
+  const panes = list.panes.toSorted((a, b) => Number(isWaiting(b)) - Number(isWaiting(a)));
+  return (
+    <>
+      {panes.length > 0 && (
+        <ul class="card">
+          {panes.map((pane) => (
+            <li key={pane.pane}>
+              <PaneRow host={host} pane={isStale ? { ...pane, status: "unknown" } : pane} />
+            </li>
+          ))}
+        </ul>
+      )}
+      {list.unanswered && <Notice {...notAnswering(list.unanswered)} />}
+      {panes.length === 0 && !list.unanswered && (
+        <p class="card placeholder">No agents are running. Start one in tmux or Herdr.</p>
+      )}
+    </>
   );
 }
 
@@ -84,7 +112,7 @@ function PaneRow({ host, pane }: { host: string; pane: PaneSummary }): VNode {
   );
 }
 
-function isWaiting(pane: PaneSummary): boolean {
+export function isWaiting(pane: PaneSummary): boolean {
   return pane.status === "blocked";
 }
 

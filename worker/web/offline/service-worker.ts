@@ -6,6 +6,7 @@ interface FetchEvent extends Event {
   respondWith(response: Promise<Response>): void;
 }
 
+/** It reloads its own address, which may hold a pairing link. */
 const OFFLINE_PAGE = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -15,19 +16,21 @@ const OFFLINE_PAGE = `<!doctype html>
 html { color-scheme: light dark; font: 1rem/1.5 -apple-system, Roboto, Inter, system-ui, sans-serif; background: #f6f4ef }
 main { max-width: 22rem; margin: 28vh auto 0; padding: 0 1.5rem }
 h1 { font-size: 1.5rem; margin: 0 }
-a { display: block; padding: .75rem; border-radius: .875rem; text-align: center; text-decoration: none; font-weight: 600;
+button { width: 100%; padding: .75rem; border: 0; border-radius: .875rem; font: inherit; font-weight: 600;
   background: #b4470b; color: #fff }
-@media (prefers-color-scheme: dark) { html { background: #131416 } a { background: #ff9a52; color: #241204 } }
+@media (prefers-color-scheme: dark) { html { background: #131416 } button { background: #ff9a52; color: #241204 } }
 </style>
 <main>
 <h1>No connection</h1>
-<p>slashwire cannot reach its relay. Check this device’s network, then try again. If you came from a pairing link, open it again.</p>
-<a href="/">Try again</a>
-</main>`;
+<p>slashwire cannot reach its relay. Check this device’s network. The page keeps trying.</p>
+<button onclick="location.reload()">Try again</button>
+</main>
+<script>setInterval(() => fetch("/", { method: "HEAD" }).then(() => location.reload(), () => {}), 2000)</script>`;
 
 const HEADERS = {
   "Content-Type": "text/html",
-  "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+  "Content-Security-Policy":
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; connect-src 'self'",
 };
 
 addEventListener("fetch", (event) => {

@@ -1,16 +1,19 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Api, asFailure } from "../api.ts";
+import type { Api } from "../api.ts";
 import { Bar } from "../bar.tsx";
 import { copy } from "../clipboard.ts";
 import { type Message, Notice, Prose } from "../notice.tsx";
 import { NotificationsCard } from "../notifications/controls.tsx";
 import { endSubscription } from "../notifications/subscription.ts";
 import { useLive } from "../use-live.ts";
-import { ALLOW_DEVICE, explain } from "../wording.ts";
+import { allowDevice, explain } from "../wording.ts";
+
+/** How soon the view notices that the device was revoked. */
+const REFRESH_MS = 5_000;
 
 export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void }): VNode {
-  const { value: device, failure } = useLive(api.device);
+  const { value: device, failure } = useLive(api.device, () => REFRESH_MS);
 
   function signOut(): void {
     if (!confirm("Sign out here? You will need a new pairing link to come back.")) return;
@@ -29,7 +32,7 @@ export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void
           <p class="quiet">
             {device &&
               `${device.list_only ? "Lists" : "Lists and runs"} commands on ${device.host ?? "all your machines"}. `}
-            {device?.list_only && <Prose text={ALLOW_DEVICE} />}
+            {device?.list_only && <Prose text={allowDevice(device.name)} />}
           </p>
         </section>
         <NotificationsCard />
@@ -50,41 +53,38 @@ export function DeviceView({ api, onSignOut }: { api: Api; onSignOut: () => void
 }
 
 function InstallCard({ api }: { api: Api }): VNode {
-  const [link, setLink] = useState<string>();
-  const [message, setMessage] = useState<Message>();
-
-  async function makeLink(): Promise<void> {
-    try {
-      setLink((await api.copyDevice()).link);
-      setMessage(undefined);
-    } catch (error) {
-      setMessage(explain(asFailure(error)));
-    }
-  }
-
+  const [links, setLinks] = useState(0);
   return (
     <section class="card padded">
       <h2>Put it on your home screen</h2>
+      <p class="quiet">Safari forgets the pairing of a page that is not installed, after seven days with no visit.</p>
       <ol class="steps">
         <li>In the browser’s share sheet or menu, choose “Add to Home Screen”</li>
         <li>On an iPhone the app starts unpaired: make a link here, and paste it there</li>
       </ol>
-      {link && (
-        <>
-          <input class="field" aria-label="Link for the installed app" readOnly value={link} />
-          <button
-            type="button"
-            class="button primary"
-            onClick={() => copy(link, "Paste it in the app. It works once, for ten minutes.").then(setMessage)}
-          >
-            Copy link
-          </button>
-        </>
-      )}
-      {message && <Notice {...message} />}
-      <button type="button" class={link ? "button" : "button primary"} onClick={makeLink}>
-        {link ? "Make another link" : "Make a link"}
+      {links > 0 && <InstallLink key={links} api={api} />}
+      <button type="button" class={links > 0 ? "button" : "button primary"} onClick={() => setLinks(links + 1)}>
+        {links > 0 ? "Make another link" : "Make a link"}
       </button>
     </section>
+  );
+}
+
+function InstallLink({ api }: { api: Api }): VNode | null {
+  const { value, failure } = useLive(api.copyDevice);
+  const [message, setMessage] = useState<Message>();
+  if (!value) return failure ? <Notice {...explain(failure)} /> : null;
+  return (
+    <>
+      <input class="field" aria-label="Link for the installed app" readOnly value={value.link} />
+      <button
+        type="button"
+        class="button primary"
+        onClick={() => copy(value.link, "Paste it in the app. It works once, for ten minutes.").then(setMessage)}
+      >
+        Copy link
+      </button>
+      {message && <Notice {...message} />}
+    </>
   );
 }

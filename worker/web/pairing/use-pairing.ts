@@ -1,10 +1,11 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import { asFailure, type Failure, redeem } from "../api.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { asFailure, createApi, type Failure, redeem } from "../api.ts";
 import { forgetRecent } from "../composer/recent.ts";
 import { forgetDrafts } from "../composer/use-draft.ts";
 import type { Message } from "../notice.tsx";
-import { explain } from "../wording.ts";
-import { invitationIn, takeLinkFromAddress } from "./link.ts";
+import { readStored, store } from "../storage.ts";
+import { explain, PAIR_COMMAND } from "../wording.ts";
+import { INCOMPLETE, invitationIn, takeLinkFromAddress } from "./link.ts";
 import { storedToken, storeToken } from "./token-store.ts";
 
 interface State {
@@ -12,8 +13,8 @@ interface State {
   /** An invitation is being redeemed. */
   busy?: boolean;
   message?: Message;
-  /** A link that got no answer, and may still be good. */
-  unanswered?: string;
+  /** A link that did not pair, to be tried again or mended. */
+  link?: string;
 }
 
 export interface Pairing extends State {
@@ -22,6 +23,9 @@ export interface Pairing extends State {
   signOut(): void;
   dismiss(): void;
 }
+
+/** Stored until the relay has answered, since the same link may be opened again in a new tab. */
+const ATTEMPT_KEY = "slashwire.attempt";
 
 const REVOKED: Message = {
   title: "This device is no longer paired",
@@ -35,19 +39,23 @@ const NOT_STORED: Message = {
 
 export function usePairing(): Pairing {
   const [state, setState] = useState<State>(() => ({ token: storedToken() }));
+  const attempt = useRef<string | undefined>(undefined);
   const keepToken = (rest: State): void => setState(({ token }) => ({ token, ...rest }));
 
   async function pair(link: string): Promise<void> {
     const invitation = invitationIn(link);
-    if (typeof invitation !== "string") return keepToken({ message: invitation });
+    if (typeof invitation !== "string") return keepToken({ message: invitation, link });
     keepToken({ busy: true });
+    attempt.current = readStored<string>("localStorage", ATTEMPT_KEY) ?? attempt.current ?? crypto.randomUUID();
+    store("localStorage", ATTEMPT_KEY, attempt.current);
     try {
-      const { token } = await redeem(invitation);
+      const { token } = await redeem(invitation, attempt.current);
+      store("localStorage", ATTEMPT_KEY, undefined);
+      attempt.current = undefined;
       setState({ token, message: storeToken(token) ? undefined : NOT_STORED });
     } catch (error) {
       const failure = asFailure(error);
-      const unanswered = failure.code === "unreachable" ? link : undefined;
-      setState(({ token }) => ({ token, message: whyNotPaired(failure, token !== undefined), unanswered }));
+      setState(({ token }) => ({ token, message: whyNotPaired(failure, token !== undefined), link }));
     }
   }
 
@@ -68,10 +76,23 @@ export function usePairing(): Pairing {
     }
     pairFromAddress();
     addEventListener("hashchange", pairFromAddress);
-    addEventListener("storage", () =>
-      setState((now) => (now.token === storedToken() ? now : { token: storedToken() })),
-    );
   }, []);
+
+  useLayoutEffect(() => {
+    const { token } = state;
+    // Without this, Safari erases a page's storage after seven days with no visit.
+    if (token) void navigator.storage?.persist();
+    function followOtherTab(): void {
+      if (storedToken() === token) return;
+      setState({ token: storedToken() });
+      if (!token || storedToken()) return;
+      // Only the relay can tell whether that tab signed out or was cut off.
+      const api = createApi(token, () => setState((now) => (now.token ? now : { ...now, message: REVOKED })));
+      api.device().catch(() => {});
+    }
+    addEventListener("storage", followOtherTab);
+    return () => removeEventListener("storage", followOtherTab);
+  }, [state.token]);
 
   return { ...state, pair, revoked: () => forget(REVOKED), signOut: () => forget(), dismiss: () => keepToken({}) };
 }
@@ -79,8 +100,9 @@ export function usePairing(): Pairing {
 function whyNotPaired(failure: Failure, alreadyPaired: boolean): Message {
   if (failure.code === "unreachable")
     return { title: "No connection", advice: "Check the network, then try the link again." };
+  if (failure.code === "unauthorized") return INCOMPLETE;
   if (failure.status !== 401) return explain(failure);
   const title = "That link has expired or was already used";
   if (alreadyPaired) return { title, advice: "This device is still paired.", calm: true };
-  return { title, advice: "A link works once, for ten minutes. Run `slashwire pair phone` for a new one." };
+  return { title, advice: `A link works once, for ten minutes. Run ${PAIR_COMMAND} for a new one.` };
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Logo } from "../icon.tsx";
 import { Notice, Prose } from "../notice.tsx";
+import { PAIR_COMMAND } from "../wording.ts";
 import type { Pairing } from "./use-pairing.ts";
 
 export function Welcome({ pairing }: { pairing: Pairing }): VNode {
@@ -11,7 +12,7 @@ export function Welcome({ pairing }: { pairing: Pairing }): VNode {
         <Logo size={64} />
         <h1>slashwire</h1>
         <p class={pairing.busy ? "quiet" : "quiet tagline"} role="status">
-          {pairing.busy ? "Pairing this device…" : "Slash commands for the coding agents on your machines."}
+          {pairing.busy ? "Pairing this device…" : "Read, answer and steer the coding agents on your machines."}
         </p>
       </div>
       {pairing.message && <Notice {...pairing.message} />}
@@ -21,7 +22,7 @@ export function Welcome({ pairing }: { pairing: Pairing }): VNode {
 }
 
 function PairingForm({ pairing }: { pairing: Pairing }): VNode {
-  const [link, setLink] = useState(pairing.unanswered ?? "");
+  const [link, setLink] = useState(pairing.link ?? "");
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -33,7 +34,7 @@ function PairingForm({ pairing }: { pairing: Pairing }): VNode {
       <h2>Pair this device</h2>
       <ol class="steps">
         <li>
-          <Prose text="On your computer, run `slashwire pair phone`" />
+          <Prose text={`On your computer, run ${PAIR_COMMAND}`} />
         </li>
         <li>Scan its QR code, or paste its link here</li>
       </ol>

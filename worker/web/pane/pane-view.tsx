@@ -5,7 +5,7 @@ import { Bar } from "../bar.tsx";
 import { Notice } from "../notice.tsx";
 import { paneLink } from "../route.ts";
 import { useLive } from "../use-live.ts";
-import { ALLOW_DEVICE, ALLOW_HOST, explain } from "../wording.ts";
+import { ALLOW_HOST, allowDevice, explain, notAnswering } from "../wording.ts";
 import { ListOnlyPane } from "./list-only-pane.tsx";
 import { RunningPane } from "./running-pane.tsx";
 
@@ -51,10 +51,12 @@ export function PaneView(props: Props): VNode {
 }
 
 async function loadDetails({ api, hostName, paneId }: Props): Promise<Details> {
-  const [{ panes }, { hosts }] = await Promise.all([api.panes(hostName), api.hosts()]);
+  const [{ panes, unanswered }, { hosts }] = await Promise.all([api.panes(hostName), api.hosts()]);
   const pane = panes.find((each) => each.pane === paneId);
+  if (!pane && unanswered) throw new Failure(504, { error: "internal", detail: `${notAnswering(unanswered).title}.` });
   if (!pane) throw new Failure(404, { error: "pane_not_found" });
   if (paneId === "here") return { pane, howToAllow: ALLOW_HERE };
   if (hosts.find((host) => host.name === hostName)?.can_run) return { pane };
-  return { pane, howToAllow: (await api.device()).list_only ? ALLOW_DEVICE : ALLOW_HOST };
+  const { list_only, name } = await api.device();
+  return { pane, howToAllow: list_only ? allowDevice(name) : ALLOW_HOST };
 }
