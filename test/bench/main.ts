@@ -7,6 +7,7 @@ import { baseline } from "./baseline.ts";
 import { conversation } from "./conversation.ts";
 import { discovery } from "./discovery.ts";
 import { files } from "./files.ts";
+import { liveHerdr, liveTmux } from "./live.ts";
 import { memory } from "./memory.ts";
 import { measurePage, measureScrolling } from "./page.ts";
 import { herdr, running, tmux } from "./panes.ts";
@@ -41,6 +42,8 @@ const SECTIONS = {
   running,
   push,
   page,
+  "live-tmux": liveTmux,
+  "live-herdr": liveHerdr,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

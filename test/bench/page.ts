@@ -63,6 +63,7 @@ export function measureScrolling() {
     await startStandInAgent(tmuxServer(desk.env, onEnd), desk.root);
     await desk.local(["--allow-run"]);
     const page = await openProject(desk, onEnd);
+    await page.routeWebSocket("**/events", (socket) => socket.close());
     await scriptConversation(
       page,
       Array.from({ length: MESSAGES }, (_, index) => TURN[index % TURN.length]),

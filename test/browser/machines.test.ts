@@ -109,9 +109,12 @@ test("a device bound to one machine sees only that one, and none once it is revo
   await sees("No machines yet");
 });
 
-test("a page that nobody touches asks ten times less often, until it is touched again", async () => {
+test("a page that polls and that nobody touches asks ten times less often, until it is touched again", async () => {
   const desk = await startDesk();
   const { page, ...phone } = await openPhone(await desk.link(), { before: (page) => page.clock.install() });
+  await page.getByRole("link", { name: /^notes / }).waitFor();
+  await phone.blockSockets();
+  await page.reload();
   await page.getByRole("link", { name: /^notes / }).waitFor();
   const askedDuring = async (action) => {
     await Promise.all([page.waitForResponse("**/hosts"), action()]);

@@ -39,9 +39,46 @@ async function openPhone(browser, url, { before = (_page) => {}, ...options }) {
   });
 
   const page = await context.newPage();
+  await context.addInitScript(trackSockets);
+  /** As a network would that lets no WebSocket through. */
+  async function blockSockets() {
+    await context.addInitScript(() => window.blockSockets());
+    await page.evaluate(() => window.blockSockets?.());
+  }
+  // A scripted reply can only take the place of one that the page asks for.
+  for (const target of [page, context]) {
+    const route = target.route.bind(target);
+    target.route = async (...args) => {
+      await route(...args);
+      await blockSockets();
+    };
+  }
   await before(page);
   await page.goto(url);
-  return { page, context, requests, ...controls(page), sent: (ending) => requests.filter(pathEndsWith(ending)) };
+  return {
+    page,
+    context,
+    requests,
+    blockSockets,
+    ...controls(page),
+    sent: (ending) => requests.filter(pathEndsWith(ending)),
+  };
+}
+
+/** Runs in the page. */
+function trackSockets() {
+  const sockets = [];
+  let suffix = "";
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(url + suffix);
+      sockets.push(this);
+    }
+  };
+  window.blockSockets = () => {
+    suffix = "/blocked";
+    for (const socket of sockets) socket.dispatchEvent(new Event("close"));
+  };
 }
 
 const pathEndsWith = (ending) => (request) => new URL(request.url()).pathname.endsWith(ending);

@@ -2,8 +2,15 @@
 
 import type { MessagePage, WholeMessage } from "../../shared/conversation.ts";
 import type { ErrorCode } from "../../shared/errors.ts";
+import type { Body } from "../../shared/events.ts";
 import type { Device, Host, Invitation } from "../../shared/hub-routes.ts";
-import { isDailyLimitPage, LIST_DEADLINE_MS, MAX_COMMANDS, RUN_DEADLINE_MS } from "../../shared/limits.ts";
+import {
+  isDailyLimitPage,
+  LIST_DEADLINE_MS,
+  MAX_COMMANDS,
+  MAX_MESSAGES,
+  RUN_DEADLINE_MS,
+} from "../../shared/limits.ts";
 import type { Listing, PaneList, Surface } from "../../shared/listing.ts";
 import type { MutedPane, NotificationSettings } from "../../shared/notifications.ts";
 import type { ErrorBody } from "../../shared/routes.ts";
@@ -17,6 +24,7 @@ import type {
   ScreenReply,
 } from "../../shared/screen.ts";
 import type { FileList, RestartReply, StartOptions, StartReply, StartRequest } from "../../shared/starting.ts";
+import { createEvents } from "./events.ts";
 
 /** This long past the relay's own deadline, only a dead connection is still silent. */
 const GRACE_MS = 5_000;
@@ -52,6 +60,8 @@ interface Extras {
 }
 
 export interface Api {
+  /** Until the returned function is called, reads need no request wherever a socket can be had. */
+  listen(): () => void;
   device(): Promise<Device>;
   copyDevice(): Promise<Invitation>;
   notifications(): Promise<NotificationSettings>;
@@ -59,13 +69,16 @@ export interface Api {
   unsubscribe(endpoint: string): Promise<NotificationSettings>;
   mute(pane: MutedPane, muted: boolean): Promise<NotificationSettings>;
   hosts(): Promise<{ hosts: Host[] }>;
-  panes(host: string): Promise<PaneList>;
+  /** The socket tells of a new pane a moment late, so the host is asked if `expected` is not in its list. */
+  panes(host: string, expected?: string): Promise<PaneList>;
   startOptions(host: string): Promise<StartOptions>;
   start(host: string, request: StartRequest, idempotencyKey: string): Promise<StartReply>;
   pane(host: string, pane: string): PaneApi;
 }
 
 export interface PaneApi {
+  /** The same for this pane's screen and newest messages. */
+  follow(styled: boolean): () => void;
   commands(surface: Surface, include: { mcp: boolean }): Promise<Listing>;
   complete(prefix: string): Promise<Completions>;
   screen(include: { styled: boolean }): Promise<ScreenReply>;
@@ -87,40 +100,60 @@ export function createApi(token: string, onRevoked: () => void): Api {
       throw error;
     }
   }
+  const events = createEvents(token);
+  async function read<T>(sent: object | undefined, path: string): Promise<T> {
+    if ((sent as Body | undefined)?.error) throw new Failure(0, sent);
+    return (sent as T) ?? call(path);
+  }
+  const act = <T>(path: string, body: object, extras?: Extras): Promise<T> =>
+    call<T>(path, body, extras).finally(events.followAnew);
   const hostPath = (host: string): string => `/hosts/${encodeURIComponent(host)}`;
 
   return {
-    device: () => call("/device"),
+    listen: events.start,
+    device: () => read(events.roster()?.device, "/device"),
     copyDevice: () => call("/device/copies", {}),
     notifications: () => call("/device/notifications"),
     subscribe: (subscription) => call("/device/subscribe", subscription),
     unsubscribe: (endpoint) => call("/device/unsubscribe", { endpoint }),
     mute: (pane, muted) => call("/device/mute", { ...pane, muted }),
-    hosts: () => call("/hosts"),
-    panes: (host) => call(`${hostPath(host)}/panes`),
     startOptions: (host) => call(`${hostPath(host)}/session/options`),
     start: (host, body, key) => call(`${hostPath(host)}/session`, body, { headers: { "Idempotency-Key": key } }),
+    hosts: () => read(events.roster(), "/hosts"),
+    panes(host, expected) {
+      const sent = events.read(host, "panes") as Partial<PaneList> | undefined;
+      const isBehind = expected && sent?.panes?.every(({ pane }) => pane !== expected);
+      return read(isBehind ? undefined : sent, `${hostPath(host)}/panes`);
+    },
     pane(host, pane) {
       const id = encodeURIComponent(pane);
       const session = `${hostPath(host)}/session/${id}`;
       return {
+        follow(styled) {
+          events.follow({ host, pane, styled });
+          return () => events.follow();
+        },
         commands: (surface, { mcp }) =>
           call(
             `${hostPath(host)}/commands?pane=${id}&surface=${surface}&limit=${MAX_COMMANDS}${mcp ? "" : "&mcp=false"}`,
           ),
-        complete: (prefix) => call(`${session}/complete`, { prefix }),
-        screen: ({ styled }) => call(`${session}/screen${styled ? "?styled=true" : ""}`),
-        messages: (limit, before) =>
-          call(`${session}/messages?limit=${limit}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
+        complete: (prefix) => act(`${session}/complete`, { prefix }),
+        screen: ({ styled }) =>
+          read(events.read(host, "screen", pane, styled), `${session}/screen${styled ? "?styled=true" : ""}`),
         files: (query) => call(`${session}/files?query=${encodeURIComponent(query)}`),
-        restart: (instance) => call(`${session}/restart`, { instance }),
+        restart: (instance) => act(`${session}/restart`, { instance }),
+        messages: (limit, before) =>
+          read(
+            before || limit === MAX_MESSAGES ? undefined : events.read(host, "messages", pane),
+            `${session}/messages?limit=${limit}${before ? `&before=${encodeURIComponent(before)}` : ""}`,
+          ),
         message: (message) => call(`${session}/messages/${encodeURIComponent(message)}`),
         run: (body, key, signal) =>
-          call(`${session}/${"command" in body ? "command" : "prompt"}`, body, {
+          act(`${session}/${"command" in body ? "command" : "prompt"}`, body, {
             headers: { "Idempotency-Key": key },
             signal,
           }),
-        control: (route, body) => call(`${session}/${route}`, body),
+        control: (route, body) => act(`${session}/${route}`, body),
       };
     },
   };

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type Api, createApi } from "./api.ts";
 import { Home } from "./home/home.tsx";
 import { Notice } from "./notice.tsx";
@@ -24,6 +24,7 @@ export function App(): VNode {
 }
 
 function Paired({ api, pairing }: { api: Api; pairing: Pairing }): VNode {
+  useLayoutEffect(api.listen, [api]);
   const route = useRoute();
   if (route.view === "pane") {
     return <PaneView key={paneLink(route.host, route.pane)} api={api} hostName={route.host} paneId={route.pane} />;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { asFailure, type Failure } from "./api.ts";
+import { asFailure, Failure } from "./api.ts";
 
 const RETRY_MS = 3_000;
 /** A tab that is left in view all day would otherwise use up a free account's requests. */
@@ -22,6 +22,7 @@ export interface Live<T> extends Loaded<T> {
 
 /**
  * Loads on mounting, on returning to the foreground or the network and, given `pauseAfter`, again after each pause.
+ * Such a load also follows each change that the socket tells of, and costs no request while that is up.
  * Nothing loads while the page is hidden, and nothing outlives the component.
  */
 export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => number): Live<T> {
@@ -76,7 +77,7 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
       );
     }
 
-    return { stop, show, reload, onUse, hurry: () => isLoading || reload() };
+    return { stop, show, fail, reload, onUse, hurry: () => isLoading || reload() };
   });
 
   // A reply to a send can arrive after its pane was left, and must not start the loop again.
@@ -84,6 +85,10 @@ export function useLive<T>(load: () => Promise<T>, pauseAfter?: (value: T) => nu
   useEffect(() => {
     const listening = new AbortController();
     for (const type of SIGNS_OF_USE) addEventListener(type, loop.onUse, { signal: listening.signal, capture: true });
+    if (pauseAfter) {
+      addEventListener("changed", loop.reload, { signal: listening.signal });
+      addEventListener("stalled", () => loop.fail(new Failure()), { signal: listening.signal });
+    }
     mounted.current = true;
     loop.reload();
     return () => {

@@ -51,7 +51,7 @@ export function PaneView(props: Props): VNode {
 }
 
 async function loadDetails({ api, hostName, paneId }: Props): Promise<Details> {
-  const [{ panes, unanswered }, { hosts }] = await Promise.all([api.panes(hostName), api.hosts()]);
+  const [{ panes, unanswered }, { hosts }] = await Promise.all([api.panes(hostName, paneId), api.hosts()]);
   const pane = panes.find((each) => each.pane === paneId);
   if (!pane && unanswered) throw new Failure(504, { error: "internal", detail: `${notAnswering(unanswered).title}.` });
   if (!pane) throw new Failure(404, { error: "pane_not_found" });

@@ -1,4 +1,4 @@
-// All that the pane's view reads from its host: the screen and the conversation, kept up to date by polling.
+// All that the pane's view reads from its host: the screen and the conversation, kept up to date by the socket or by polling.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { MessagePage } from "../../../shared/conversation.ts";
 import { DEFAULT_MESSAGES, MAX_MESSAGES } from "../../../shared/limits.ts";
@@ -7,7 +7,7 @@ import { asFailure, type Failure, type PaneApi } from "../api.ts";
 import { follows, newestLimit, withNewest, withOlder } from "../conversation/history.ts";
 import { useLive } from "../use-live.ts";
 
-/** Every look is a request against the relay's daily allowance, so a resting pane gets fewer. */
+/** Without a socket, every look is a request against the relay's daily allowance, so a resting pane gets fewer. */
 const SCREEN_MS = { active: 1_000, resting: 2_000 };
 const MESSAGES_MS = { active: 1_500, resting: 20_000 };
 /** An agent may write its record this long after it has drawn. */
@@ -37,12 +37,18 @@ export interface Feed {
 export function useFeed(api: PaneApi, wantsTerminal: boolean): Feed {
   const [history, setHistory] = useState<MessagePage>();
   const changedAt = useRef(0);
+  // Each change starts the load over, and a busy pane would never let this large request finish.
+  const missed = useRef<Promise<MessagePage>>(undefined);
+  function loadMissed(): Promise<MessagePage> {
+    missed.current ??= api.messages(MAX_MESSAGES).finally(() => (missed.current = undefined));
+    return missed.current;
+  }
   const screen = useLive(
     (): Promise<ScreenReply> => api.screen({ styled: showsTerminal }),
     (shown) => (isInTurn(shown) ? SCREEN_MS.active : SCREEN_MS.resting),
   );
   const newest = useLive(
-    () => loadNewest(api, history),
+    () => loadNewest(api, history, loadMissed),
     () => (Date.now() - changedAt.current < RECORD_LAG_MS ? MESSAGES_MS.active : MESSAGES_MS.resting),
   );
   useLayoutEffect(() => {
@@ -60,6 +66,7 @@ export function useFeed(api: PaneApi, wantsTerminal: boolean): Feed {
   const isUnknown = history ? history.conversation === null : newest.failure !== undefined;
   const isUnreadable = screen.value?.status === "blocked" && !screen.value.question;
   const showsTerminal = wantsTerminal || isUnknown || isUnreadable;
+  useEffect(() => api.follow(showsTerminal), [showsTerminal]);
   useEffect(() => {
     if (showsTerminal) screen.reload();
   }, [showsTerminal]);
@@ -95,11 +102,15 @@ export function offersStop(screen: ScreenReply, failure?: Failure): boolean {
 }
 
 /** A small page, or a large one if so much has been said that the small one would leave a gap. */
-async function loadNewest(api: PaneApi, known: MessagePage | undefined): Promise<MessagePage> {
+async function loadNewest(
+  api: PaneApi,
+  known: MessagePage | undefined,
+  loadMissed: () => Promise<MessagePage>,
+): Promise<MessagePage> {
   try {
     const page = await api.messages(newestLimit(known));
     if (!known || !page.before || follows(known, page)) return page;
-    return await api.messages(known.conversation === page.conversation ? MAX_MESSAGES : DEFAULT_MESSAGES);
+    return await (known.conversation === page.conversation ? loadMissed() : api.messages(DEFAULT_MESSAGES));
   } catch (error) {
     if (asFailure(error).code === "host_too_old") return TOO_OLD;
     throw error;
