@@ -9,7 +9,9 @@ import { machine } from "../../support/slashwire.ts";
 import { agentProgram, packageOf } from "../install.ts";
 import { readMenu } from "./slash-menu.ts";
 
-describe.runIf(process.env.SLASHWIRE_AGENTS === "older").each(KINDS)("$name", ({ name: kind, builtins }) => {
+const CHECKED = KINDS.filter(({ builtins }) => builtins.older);
+
+describe.runIf(process.env.SLASHWIRE_AGENTS === "older").each(CHECKED)("$name", ({ name: kind, builtins }) => {
   for (const { version, lacks } of builtins.older ?? []) {
     test(`${version} lacks what builtins.json says`, { timeout: 600_000 }, async ({ onTestFinished }) => {
       const folder = tempFolder(onTestFinished);
