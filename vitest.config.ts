@@ -33,7 +33,7 @@ export default defineConfig({
       inNode("e2e", { globalSetup: build, testTimeout: 60_000 }),
       inNode("agents", { ...slow, maxConcurrency: 2, globalSetup: [build, "test/agents/install.ts"] }),
       inNode("browser", { ...slow, globalSetup: [build, "test/agents/install.ts"] }),
-      inNode("package", { ...slow, testTimeout: 600_000 }),
+      inNode("package", { ...slow, globalSetup: build, testTimeout: 600_000 }),
     ],
   },
 });

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { bundledLicences, noteBundledPackages } from "./licences.js";
+import { findOrigin } from "./origin.js";
 
 const outdir = process.argv[2] ?? "dist";
 const plugins = [noteBundledPackages];
@@ -56,3 +57,4 @@ async function buildProgram() {
 
 await Promise.all([buildWorker(), buildProgram()]);
 writeFileSync(`${outdir}/LICENSES.txt`, `${bundledLicences()}\n`);
+writeFileSync(`${outdir}/origin.txt`, findOrigin());

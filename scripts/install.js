@@ -7,5 +7,8 @@ const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs 
 
 if (modifiedAt("node_modules/.package-lock.json") < modifiedAt("package-lock.json")) {
   // Progress goes to stderr, so that `npm start -- --json` prints only its own line.
-  execFileSync("npm", ["ci", "--include=dev", "--loglevel=error"], { stdio: ["ignore", 2, 2] });
+  // Within a global install, npm passes that setting on to this one.
+  execFileSync("npm", ["ci", "--include=dev", "--global=false", "--prefix", ".", "--loglevel=error"], {
+    stdio: ["ignore", 2, 2],
+  });
 }

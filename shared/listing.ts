@@ -38,6 +38,7 @@ export const Listing = z.object({
   commands: z.array(Command),
   truncated: z.optional(z.literal(true)),
   total: z.optional(z.number().check(z.describe("How many commands were found, when the list is cut"))),
+  denied: z.optional(z.array(z.string()).check(z.describe("Up to five paths that the host was not allowed to read"))),
   mcp_pending: z.optional(z.literal(true).check(z.describe("`mcp=false` left out a configured server's prompts"))),
 });
 export type Listing = z.infer<typeof Listing>;

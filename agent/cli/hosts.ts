@@ -22,7 +22,7 @@ export async function deploy(options: DeployOptions): Promise<void> {
     print(options, { dry_run: true }, () => ["The Worker is ready to deploy. Nothing was changed."]);
   } else {
     const joined = await deployRelay(options.name, options.allowRun === true);
-    printJoined(joined, options, ["slashwire service install", "slashwire pair phone"]);
+    printJoined(joined, options, ["slashwire service install", "slashwire pair"]);
   }
 }
 
@@ -30,16 +30,16 @@ export async function join(link: string, options: JoinOptions): Promise<void> {
   printJoined(await joinRelay(link, options.allowRun === true), options, ["slashwire service install"]);
 }
 
-export function service(action: "install" | "uninstall", options: JsonOption): void {
+export async function service(action: "install" | "uninstall", options: JsonOption): Promise<void> {
   if (action === "install") {
-    const { file, notes } = installService();
+    const { file, notes } = await installService();
     print(options, { file, installed: true }, () => [`The host agent now runs as a service: ${file}`, ...notes]);
   } else {
-    const { file, wasInstalled, stopFailure } = uninstallService();
-    const stopped = stopFailure === undefined ? "The service is stopped." : `It may still be running: ${stopFailure}`;
-    print(options, { file, installed: false }, () =>
-      wasInstalled ? [`Removed ${file}.`, stopped] : ["No service was installed."],
-    );
+    const { file, wasInstalled, wasInBackground } = await uninstallService();
+    print(options, { file, installed: false }, () => [
+      wasInstalled ? `Stopped the service, and removed ${file}.` : "No service was installed.",
+      ...(wasInBackground ? ["The host agent in the background was told to stop."] : []),
+    ]);
   }
 }
 

@@ -52,8 +52,9 @@ function existingFolder(folder: string): string {
   throw new UserError(`${path} is not a folder.`);
 }
 
-function describeListing({ commands, truncated }: Listing): string[] {
+function describeListing({ commands, truncated, denied }: Listing): string[] {
   const lines = commands.length > 0 ? table(commands.map(commandRow)) : ["No commands."];
+  if (denied) lines.push("", `Some may be missing, since access was denied to ${denied.join(", ")}.`);
   return truncated ? [...lines, "", "The search was cut short, so some may be missing. --explain says where."] : lines;
 }
 

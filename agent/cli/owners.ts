@@ -3,20 +3,25 @@ import { renderUnicodeCompact } from "uqr";
 import type { Device, Host } from "../../shared/hub-routes.ts";
 import { VERSION } from "../../shared/version.ts";
 import { callHub } from "../host/hub-client.ts";
-import { asOwner, enrolDevice } from "../setup/enrol.ts";
+import { asOwner, enrolDevice, type Owner } from "../setup/enrol.ts";
+import { canAsk, confirm } from "../system/ask.ts";
+import { installedFrom } from "../system/installation.ts";
+import { UserError } from "../system/user-error.ts";
 import { type JsonOption, print, table } from "./output.ts";
 
 interface PairOptions extends JsonOption {
   listOnly?: boolean;
   host?: string;
   token?: boolean;
+  replace?: boolean;
 }
 
 const LOOPBACK_NOTE = "This relay is on loopback, which a phone cannot reach. For a phone, run `slashwire deploy`.";
 
-export function pair(name: string, options: PairOptions): Promise<void> {
-  const device = { role: "device", name, list_only: options.listOnly, host: options.host } as const;
+export function pair(wanted: string | undefined, options: PairOptions): Promise<void> {
   return asOwner(async (owner) => {
+    const name = await deviceName(owner, wanted, options);
+    const device = { role: "device", name, list_only: options.listOnly, host: options.host } as const;
     if (options.token) {
       const { token, url } = await enrolDevice(owner, device);
       print(options, { token, url }, () => [`Base URL: ${url}`, `Bearer:   ${token}`]);
@@ -25,7 +30,7 @@ export function pair(name: string, options: PairOptions): Promise<void> {
       if (!options.json) process.stdout.write(qrCode(link));
       print(options, { link, expires }, () => [
         "",
-        `Scan this with ${name}, or open the link there. It works once, for 10 minutes.`,
+        `Scan this, or open the link, on the device to pair as ${name}. It works once, for 10 minutes.`,
         link,
       ]);
     }
@@ -33,18 +38,36 @@ export function pair(name: string, options: PairOptions): Promise<void> {
   });
 }
 
+/** With no name wanted, one that signs no device out. A script that cannot be asked replaces, and is told so. */
+async function deviceName(owner: Owner, wanted: string | undefined, { replace, token }: PairOptions): Promise<string> {
+  const { devices, hosts, owners } = await callHub(owner, "members", {});
+  if (wanted === undefined) {
+    const taken = new Set([...devices, ...hosts, ...owners].map(({ name }) => name));
+    let name = "phone";
+    for (let number = 2; taken.has(name); number++) name = `phone-${number}`;
+    return name;
+  }
+  if (replace || !devices.some(({ name }) => name === wanted)) return wanted;
+
+  const warning = `A device is already paired as ${wanted}. It is signed out ${token ? "by this" : "when the new link is used"}.`;
+  if (!canAsk()) console.error(`${warning} To keep both, use another name; to say nothing of it, add --replace.`);
+  else if (!(await confirm(`${warning} Replace it?`)))
+    throw new UserError("Nothing was changed. To add a device, give another name, or none.");
+  return wanted;
+}
+
 export function invite(name: string, options: JsonOption): Promise<void> {
   return asOwner(async (owner) => {
     const { link, expires } = await callHub(owner, "invite", { role: "host", name });
+    const origin = installedFrom();
     const tarball = `slashwire-${VERSION}.tgz`;
     print(options, { link, expires }, () => [
-      `Copy ${tarball} to ${name} (\`npm pack\` makes it in a checkout), and paste this there within 10 minutes:`,
+      origin
+        ? `Paste this on ${name} within 10 minutes:`
+        : `Copy ${tarball} to ${name} (\`npm pack\` makes it in a checkout), and paste this there within 10 minutes:`,
       "",
-      `  npm install --global ./${tarball}`,
-      `  slashwire join '${link}'`,
-      "  slashwire service install",
-      "",
-      `Add --allow-run to the join line to let devices run commands on ${name}.`,
+      origin ? `  npm install --global --install-links '${origin}'` : `  npm install --global ./${tarball}`,
+      `  slashwire setup '${link}'`,
       ...(owner.isLocal
         ? ["This relay is on loopback, which no other machine can reach. `slashwire deploy` makes one that they can."]
         : []),

@@ -13,6 +13,17 @@ export async function createProgram(): Promise<Command> {
     .version(VERSION)
     .showHelpAfterError("Add --help for usage.");
 
+  program.commandsGroup("Start here:");
+  program
+    .command("setup")
+    .description("Deploy the relay, keep this machine connected, and pair a phone. It is safe to run again")
+    .argument("[link]", "join a relay instead, with the link that `slashwire invite` printed")
+    .option("--name <name>", "this machine's name (default: its host name)")
+    .option(...ALLOW_RUN_FLAG)
+    .option("--no-allow-run", "only list, and do not ask")
+    .option("--no-service", "start the host agent in the background, and install no service")
+    .action(async (link, options) => (await import("./setup.ts")).setup(link, options));
+
   program.commandsGroup("On this machine:");
   program
     .command("local")
@@ -106,6 +117,8 @@ export async function createProgram(): Promise<Command> {
   program
     .command("connect")
     .description("Run the host agent in the foreground")
+    .option("--background", "leave it running and return, for a machine with no service")
+    .addOption(new Option("--detached", "end when another takes its place in the background").hideHelp())
     .addOption(new Option("--supervised", "exit with 0 when a restart would not help").hideHelp())
     .action(async (options) => (await import("./connect.ts")).connect(options));
   program
@@ -125,7 +138,8 @@ export async function createProgram(): Promise<Command> {
   program
     .command("pair")
     .description("Add a device, with a QR code")
-    .argument("<name>", "the device's name; an existing device of that name is replaced")
+    .argument("[name]", "the device's name (default: phone, or phone-2 and so on if that is taken)")
+    .option("--replace", "sign out any device of that name without asking")
     .option("--list-only", "the device can list but never run")
     .option("--host <name>", "the device reaches only this host")
     .option("--token", "print a bearer and a base URL instead, for scripts and apps")

@@ -11,6 +11,7 @@ import type { CommandList } from "./native.ts";
 /** The longest description that the Agent Skills format allows. */
 const MAX_DESCRIPTION_LENGTH = 1_024;
 const MAX_HINT_LENGTH = 256;
+const MAX_DENIED_PATHS = 5;
 
 export interface ListHeader {
   /** Its canonical id. */
@@ -34,13 +35,15 @@ export const FORMATS = {
 };
 
 /** The body of `GET /commands`. */
-export function toListing({ entries, cutAt, release }: CommandList, header: ListHeader): Listing {
+export function toListing({ entries, skipped, cutAt, release }: CommandList, header: ListHeader): Listing {
   const { pane, shownAs = pane, kind = "", limit = MAX_COMMANDS, isMcpPending } = header;
   const kept = entries.length > limit ? cutTo(limit, entries) : entries;
   const listing: Listing = { pane: shownAs, agent_kind: kind, commands: kept.map(toCommand) };
   if (release?.version) listing.agent_version = release.version;
   if (release?.isUnchecked) listing.version_unchecked = true;
   if (isMcpPending) listing.mcp_pending = true;
+  const denied = new Set(skipped.filter(({ denied }) => denied).map(({ path }) => path));
+  if (denied.size > 0) listing.denied = [...denied].slice(0, MAX_DENIED_PATHS);
   return cutAt !== undefined || kept.length < entries.length
     ? { ...listing, truncated: true, total: entries.length }
     : listing;

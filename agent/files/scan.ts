@@ -32,6 +32,8 @@ export interface Skipped {
   /** Names the entry that won, the setting or the fault. */
   detail: string;
   line?: number;
+  /** The system would not let this process read it, though the agent may. */
+  denied?: true;
 }
 
 /** They are counted apart, so that finding files cannot use up what reading them needs. */
@@ -88,7 +90,9 @@ export class Scan {
   /** Records a failed system call. A path that is not there is no fault. */
   failed(path: string, error: unknown): undefined {
     const { code } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT" && code !== "ENOTDIR") this.skip(path, "broken", `it cannot be read (${code})`);
+    if (code === "ENOENT" || code === "ENOTDIR" || this.skipped.length >= MAX_SKIPPED) return;
+    const denial = code === "EPERM" || code === "EACCES" ? { denied: true as const } : {};
+    this.skipped.push({ path, reason: "broken", detail: `it cannot be read (${code})`, ...denial });
   }
 
   /** Records a limit that was reached at `path`. */

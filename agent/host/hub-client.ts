@@ -40,15 +40,10 @@ export async function callHub<Op extends HubOperation>(
     route.path.replace(/:(\w+)/, (_, name) => String(fields[name])),
   );
   try {
-    const request = (target.protocol === "https:" ? https : http).request(target, {
-      method: route.method,
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", "user-agent": USER_AGENT },
-      agent: (await proxyAgentFor(target)) ?? false,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const [response] = await once(
-      request.end(route.method === "POST" ? JSON.stringify(fields) : undefined),
-      "response",
+    const response = await sendRequest(
+      target,
+      { method: route.method, headers: { authorization: `Bearer ${token}`, "content-type": "application/json" } },
+      route.method === "POST" ? JSON.stringify(fields) : undefined,
     );
     if (response.statusCode !== 200) throw await readRefusal(response);
     return z.parse(route.output, await json(response)) as OutputOf<Routes[Op]>;
@@ -56,6 +51,22 @@ export async function callHub<Op extends HubOperation>(
     if (error instanceof ApiError) throw error;
     throw new Unreachable(`Cannot reach the relay at ${url}: ${describeFailure(error)}`);
   }
+}
+
+/** Node's own `fetch` would ignore HTTPS_PROXY. */
+export async function sendRequest(
+  url: URL,
+  { method, headers }: { method?: string; headers: http.OutgoingHttpHeaders },
+  body?: string,
+): Promise<IncomingMessage> {
+  const request = (url.protocol === "https:" ? https : http).request(url, {
+    method,
+    headers: { ...headers, "user-agent": USER_AGENT },
+    agent: (await proxyAgentFor(url)) ?? false,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const [response] = await once(request.end(body), "response");
+  return response;
 }
 
 export function relayUrl(base: string, path: string): URL {

@@ -3,11 +3,13 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { html } from "hono/html";
 import { requireEnrolment } from "../system/config.ts";
 import { programPath } from "../system/installation.ts";
 import { statePath, writePrivateFile } from "../system/state.ts";
 import { UserError } from "../system/user-error.ts";
+import { serviceLogPath, stopBackgroundAgent } from "./host-agent.ts";
 
 /** What a service manager must start. */
 interface Job {
@@ -22,46 +24,85 @@ interface ServiceManager {
   /** Fails harmlessly when the service is not there. */
   stop(): string[];
   start(): string[][];
-  /** Where its log is, and anything else worth knowing. */
-  notes(): string[];
+  /** `loaded` is known to the manager, but has no process. */
+  state(): "running" | "loaded" | "absent";
+  log(): string;
+  notes: string[];
 }
 
-/** Writes the service's file, and starts it. */
-export function installService(): { file: string; notes: string[] } {
+const LOOK_EVERY_MS = 500;
+/** Both managers call a job started as soon as they have forked it, so it must be seen to stay up. */
+const STEADY_LOOKS = 3;
+/** Longer than the 20 s that launchd gives a job to end. */
+const STOP_LOOKS = 50;
+const START_LOOKS = 10;
+
+/** There is no service manager here, or it would not take the job. */
+export class ServiceRefused extends UserError {}
+
+/** Writes the service's file, starts it, and sees that it runs. */
+export async function installService(): Promise<{ file: string; notes: string[] }> {
   requireEnrolment();
   const manager = serviceManager();
   const file = manager.file();
   // A running one must restart, to pick up a new version or a new token.
-  tryToRun(manager.stop());
+  await stopService(manager);
 
   mkdirSync(dirname(file), { recursive: true });
   // A proxy's address may hold a password.
   writePrivateFile(file, manager.render(hostJob()));
   for (const command of manager.start()) {
-    const failure = tryToRun(command);
+    const { failure } = tryToRun(command);
     if (failure === undefined) continue;
-    throw new UserError(
-      `Wrote ${file}, but \`${command.join(" ")}\` failed: ${failure}\nWithout a service manager, keep \`slashwire connect\` running.`,
+    throw new ServiceRefused(
+      `Wrote ${file}, but \`${command.join(" ")}\` failed: ${failure}\nWithout a service manager, run \`slashwire connect --background\`.`,
     );
   }
-  return { file, notes: manager.notes() };
+  if (!(await staysUp(manager))) {
+    throw new UserError(`Installed ${file}, but the host agent does not stay up. Its log says why: ${manager.log()}`);
+  }
+  stopBackgroundAgent();
+  return { file, notes: [`Its log: ${manager.log()}`, ...manager.notes] };
 }
 
-export function uninstallService(): { file: string; wasInstalled: boolean; stopFailure?: string } {
+export async function uninstallService(): Promise<{ file: string; wasInstalled: boolean; wasInBackground: boolean }> {
   const manager = serviceManager();
   const file = manager.file();
-  const stopFailure = tryToRun(manager.stop());
+  await stopService(manager);
   const wasInstalled = existsSync(file);
   rmSync(file, { force: true });
-  return { file, wasInstalled, stopFailure };
+  return { file, wasInstalled, wasInBackground: stopBackgroundAgent() };
+}
+
+export function isServiceRunning(): boolean {
+  const manager = serviceManager();
+  return existsSync(manager.file()) && manager.state() === "running";
+}
+
+/** `launchctl bootout` returns while the job is still ending, and a `bootstrap` fails until it has. */
+async function stopService(manager: ServiceManager): Promise<void> {
+  const { failure } = tryToRun(manager.stop());
+  for (let look = 1; manager.state() !== "absent"; look++) {
+    if (look === STOP_LOOKS)
+      throw new UserError(`\`${manager.stop().join(" ")}\` did not stop the service. ${failure ?? ""}`);
+    await sleep(LOOK_EVERY_MS);
+  }
+}
+
+async function staysUp(manager: ServiceManager): Promise<boolean> {
+  let inARow = 0;
+  for (let look = 0; look < START_LOOKS && inARow < STEADY_LOOKS; look++) {
+    await sleep(LOOK_EVERY_MS);
+    inARow = manager.state() === "running" ? inARow + 1 : 0;
+  }
+  return inARow === STEADY_LOOKS;
 }
 
 const serviceManager = (): ServiceManager => (process.platform === "darwin" ? launchd : systemd);
 
-/** Returns why the command failed, if it did. */
-function tryToRun([program = "", ...args]: string[]): string | undefined {
-  const { status, stderr, error } = spawnSync(program, args, { encoding: "utf8" });
-  return status === 0 ? undefined : (error?.message ?? stderr.trim());
+function tryToRun([program = "", ...args]: string[]): { output: string; failure?: string } {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { encoding: "utf8" });
+  return { output: stdout ?? "", failure: status === 0 ? undefined : (error?.message ?? stderr.trim()) };
 }
 
 /** What a login shell sets and a service manager does not: where sockets are, and the way out to the relay. */
@@ -109,10 +150,13 @@ WantedBy=default.target
 
   stop: () => systemctl("disable", "--now", SYSTEMD_UNIT),
   start: () => [systemctl("daemon-reload"), systemctl("enable", "--now", SYSTEMD_UNIT)],
-  notes: () => [
-    "Its log: journalctl --user --unit slashwire",
-    "To keep it running while you are logged out: loginctl enable-linger",
-  ],
+  state() {
+    const state = tryToRun(systemctl("is-active", SYSTEMD_UNIT)).output.trim();
+    if (state === "active") return "running";
+    return state.endsWith("activating") ? "loaded" : "absent";
+  },
+  log: () => "journalctl --user --unit slashwire",
+  notes: ["To keep it running while you are logged out: loginctl enable-linger"],
 };
 
 function systemctl(...args: string[]): string[] {
@@ -125,7 +169,8 @@ function systemdQuote(text: string): string {
 }
 
 const LAUNCHD_LABEL = "slashwire.host";
-const launchdLog = (): string => statePath("service.log");
+const launchdDomain = (): string => `gui/${process.getuid?.()}`;
+const launchdTarget = (): string => `${launchdDomain()}/${LAUNCHD_LABEL}`;
 
 const launchd: ServiceManager = {
   file: () => join(homedir(), "Library/LaunchAgents", `${LAUNCHD_LABEL}.plist`),
@@ -146,13 +191,22 @@ const launchd: ServiceManager = {
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ProcessType</key><string>Interactive</string>
-  <key>StandardErrorPath</key><string>${launchdLog()}</string>
+  <key>StandardErrorPath</key><string>${serviceLogPath()}</string>
 </dict>
 </plist>
 `.toString(),
 
-  // Unlike `bootout`, `unload` waits for the job to end, so a start can follow at once.
-  stop: () => ["launchctl", "unload", launchd.file()],
-  start: () => [["launchctl", "load", "-w", launchd.file()]],
-  notes: () => [`Its log: ${launchdLog()}`],
+  // The older `load` and `unload` exit with 0 even when they fail.
+  stop: () => ["launchctl", "bootout", launchdTarget()],
+  start: () => [
+    ["launchctl", "enable", launchdTarget()],
+    ["launchctl", "bootstrap", launchdDomain(), launchd.file()],
+  ],
+  state() {
+    const { output, failure } = tryToRun(["launchctl", "print", launchdTarget()]);
+    if (failure !== undefined) return "absent";
+    return /^\s*pid = \d+/m.test(output) ? "running" : "loaded";
+  },
+  log: serviceLogPath,
+  notes: ["macOS may keep it out of Documents, Desktop and Downloads. `slashwire doctor` says so if it does."],
 };

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -15,16 +16,21 @@ const OLDEST_NODE = "22.19.0";
 const DeployRecord = z.object({ type: z.literal("deploy"), targets: z.array(z.string()) });
 const SecretList = z.array(z.object({ name: z.string() }));
 
+/** As wrangler's configuration names it. */
+export interface Worker {
+  account_id: string;
+  name: string;
+}
+
 const workPath = (...names: string[]): string => statePath("deploy", ...names);
 
 export async function checkUpload(): Promise<void> {
-  await configure();
   await wrangler(["deploy", "--dry-run"]);
 }
 
 /** Uploads the Worker with a new owner code, keeping its other secrets and its tables. Returns its address. */
-export async function upload(ownerCode: string): Promise<string> {
-  await configure();
+export async function upload(worker: Worker, ownerCode: string): Promise<string> {
+  configure(worker);
   const secrets = workPath("secrets.json");
   rmSync(workPath("output.ndjson"), { force: true });
   writeJsonFile(secrets, { OWNER_CODE: ownerCode });
@@ -38,15 +44,23 @@ export async function upload(ownerCode: string): Promise<string> {
 
 /** Sets one only when Cloudflare itself says that there is none: replacing it would end every token. */
 export async function ensureSigningSecret(): Promise<void> {
-  const output = await wrangler(["secret", "list", "--format", "json"], "");
-  // Notices, such as one about a proxy, come before the list.
-  const secrets = SecretList.parse(JSON.parse(output.slice(output.search(/^\[/m))));
+  const secrets = SecretList.parse(await wranglerJson(["secret", "list", "--format", "json"]));
   if (!secrets.some(({ name }) => name === "SIGNING_SECRET"))
     await wrangler(["secret", "put", "SIGNING_SECRET"], newSecret());
 }
 
-/** wrangler.toml, less the build (the bundle is made) and the required secrets (the signing secret comes second). */
-async function configure(): Promise<void> {
+export async function wranglerLogin(): Promise<void> {
+  await wrangler(["login"]);
+}
+
+export async function wranglerJson(args: string[]): Promise<unknown> {
+  const output = await wrangler(args, "");
+  // Notices, such as one about a proxy, come first.
+  return JSON.parse(output.slice(output.search(/^[[{]/m)));
+}
+
+/** Comes before any other use of wrangler. */
+export async function prepareWrangler(): Promise<void> {
   if (isOlder(process.versions.node, OLDEST_NODE)) {
     throw new UserError(
       `Cloudflare's wrangler needs Node ${OLDEST_NODE} or later, and this is ${process.versions.node}. Only \`deploy\` needs it.`,
@@ -54,8 +68,15 @@ async function configure(): Promise<void> {
   }
   // Fetched now, so that Ctrl-C during the wait leaves no secret on disk.
   await packageFolder("wrangler");
+  configure();
+  // Under a coding agent, wrangler gives an account that has no workers.dev subdomain this name, or else the folder's.
+  writeJsonFile(workPath("package.json"), { name: `relay-${randomBytes(5).toString("hex")}`, private: true });
+}
+
+/** wrangler.toml, less the build (the bundle is made) and the required secrets (the signing secret comes second). */
+function configure(worker?: Worker): void {
   const { build: _, secrets: __, ...config } = toml().parse(wranglerToml);
-  writeJsonFile(workPath("wrangler.json"), { ...config, main: workerBundlePath(), send_metrics: false });
+  writeJsonFile(workPath("wrangler.json"), { ...config, ...worker, main: workerBundlePath(), send_metrics: false });
 }
 
 /** With `input`, returns what wrangler prints. Without, wrangler has the terminal, to log in and to ask its questions. */
@@ -63,7 +84,12 @@ async function wrangler(args: string[], input?: string): Promise<string> {
   const program = join(await packageFolder("wrangler"), "bin/wrangler.js");
   const { status, stdout } = spawnSync(process.execPath, [program, ...args, "--config", workPath("wrangler.json")], {
     cwd: workPath(),
-    env: { ...process.env, WRANGLER_OUTPUT_FILE_PATH: workPath("output.ndjson") },
+    env: {
+      ...process.env,
+      WRANGLER_OUTPUT_FILE_PATH: workPath("output.ndjson"),
+      // Its log file would keep all that it prints, and that may be the login's token.
+      ...(input !== undefined && { WRANGLER_WRITE_LOGS: "false" }),
+    },
     input,
     encoding: "utf8",
     // Its progress goes to stderr, which leaves stdout to `--json`.

@@ -61,9 +61,7 @@ export function readLocalState(): LocalState | undefined {
 export function requireEnrolment(): Enrolment {
   const { relay } = readConfig();
   if (relay) return relay;
-  throw new UserError(
-    "This machine is not a host yet. Run `slashwire deploy`, or `slashwire join` with an invitation.",
-  );
+  throw new UserError("This machine is not a host yet. Run `slashwire setup`, or `slashwire join` with an invitation.");
 }
 
 /** Reads first, so a file with a mistake in it is reported and never overwritten. */

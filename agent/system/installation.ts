@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** The running command line, past npm's link to it. */
@@ -14,6 +14,12 @@ export function commandLinePath(): string {
 /** The Worker's bundle, which the build puts beside the command line. */
 export function workerBundlePath(): string {
   return join(dirname(programPath()), "worker.js");
+}
+
+/** The git URL that this copy was built from, if the build could tell. */
+export function installedFrom(): string | undefined {
+  const file = join(dirname(programPath()), "origin.txt");
+  return (existsSync(file) && readFileSync(file, "utf8")) || undefined;
 }
 
 /** What each disk thread runs. The tests run the source as it is. */

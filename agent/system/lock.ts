@@ -1,7 +1,7 @@
 // A lock between this user's slashwire processes. Node has no flock, so each contender files a claim
 // and then looks for others: of two that overlap, at least one sees the other and steps back.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { statePath } from "./state.ts";
@@ -13,7 +13,7 @@ const RETRY_MS = 40;
 /** Resolves to the function that releases it, or to undefined once `signal` aborts. One caller a process and name. */
 export async function lock(name: string, signal: AbortSignal): Promise<(() => void) | undefined> {
   const folder = statePath("locks");
-  const subject = createHash("sha256").update(name).digest("hex");
+  const subject = subjectOf(name);
   const claim = join(folder, `${subject}.${process.pid}`);
   const withdraw = (): void => unlessFolderFails(() => rmSync(claim, { force: true }));
   const file = (): void => writeFileSync(claim, "", { mode: 0o600 });
@@ -36,6 +36,18 @@ export async function lock(name: string, signal: AbortSignal): Promise<(() => vo
   return undefined;
 }
 
+/** Whether a running process holds the lock, or is about to. */
+export function isLocked(name: string): boolean {
+  const folder = statePath("locks");
+  const isLiveClaim = (file: string): boolean | undefined =>
+    file.startsWith(subjectOf(name)) && isLive(join(folder, file));
+  return existsSync(folder) && readdirSync(folder).some(isLiveClaim);
+}
+
+function subjectOf(name: string): string {
+  return createHash("sha256").update(name).digest("hex");
+}
+
 function unlessFolderFails(change: () => void): void {
   try {
     change();
@@ -49,12 +61,16 @@ function liveClaims(folder: string): string[] {
   return readdirSync(folder)
     .map((name) => join(folder, name))
     .filter((claim) => {
-      const stats = statSync(claim, { throwIfNoEntry: false });
-      if (!stats) return false;
-      const live = Date.now() - stats.mtimeMs < CLAIM_LIFETIME_MS && isRunning(Number(claim.split(".").at(-1)));
-      if (!live) rmSync(claim, { force: true });
+      const live = isLive(claim);
+      if (live === false) rmSync(claim, { force: true });
       return live;
     });
+}
+
+/** Undefined if it has been withdrawn. Its owner may be filing it again, so it is not for anyone else to remove. */
+function isLive(claim: string): boolean | undefined {
+  const stats = statSync(claim, { throwIfNoEntry: false });
+  return stats && Date.now() - stats.mtimeMs < CLAIM_LIFETIME_MS && isRunning(Number(claim.split(".").at(-1)));
 }
 
 function isRunning(pid: number): boolean {

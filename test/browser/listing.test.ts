@@ -44,6 +44,18 @@ test("the commands stay if the prompts cannot be fetched", async () => {
   expect(await phone.names()).toEqual(["/zzip-all", "/zzip-one"]);
 });
 
+test("a denied folder, and a used-up free plan, are each named", async () => {
+  const { page, ...phone } = await openShop(openPhone, {});
+  await page.route(/\/commands\?/, async (route) => {
+    const listing = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...listing, denied: ["/Users/me/Documents/shop/.claude/commands"] } });
+  });
+  await phone.field.pressSequentially("/");
+  await phone.sees("a folder was denied");
+  await page.route(/\/hosts/, (route) => route.fulfill({ status: 429, body: "error code: 1027" }));
+  await phone.sees("free plan is used up");
+});
+
 test("a search that was cut says so, and a name that it did not find is left to the host", async () => {
   const files = commandFiles("shop", { [`${"d/".repeat(MAX_DEPTH + 1)}deep`]: "" });
   const phone = await openShop(openPhone, { files });

@@ -2,6 +2,8 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startHerdr } from "../support/herdr-double.ts";
+import { startStandInAgent } from "../support/stand-in-agent.ts";
+import { tmuxServer } from "../support/tmux.ts";
 import { connectHost, joinHost, newMachine } from "./setup.ts";
 
 async function examine(machine) {
@@ -46,4 +48,35 @@ test("it names each skipped file and why", async () => {
   const { stdout } = await desk.run(["doctor"]);
   expect(stdout).toContain(`${desk.root}/.claude/commands/ship.md\n        shadowed: `);
   expect(stdout).toContain(`${desk.root}/home/.gemini/commands/bad.toml:2\n        broken: `);
+});
+
+/** As macOS treats a service. */
+const DENY_DOCUMENTS = `
+const fs = require("node:fs");
+const { readdirSync } = fs;
+fs.readdirSync = (path, options) => {
+  if (path.includes("/Documents/")) throw Object.assign(new Error("Operation not permitted"), { code: "EPERM" });
+  return readdirSync(path, options);
+};`;
+
+test("a folder that only the host agent is denied is in its listing, and fails here", {
+  timeout: 120_000,
+}, async () => {
+  const laptop = newMachine();
+  const desk = newMachine({ "deny.cjs": DENY_DOCUMENTS, "Documents/shop/.claude/commands/ship.md": "Ship it" });
+  const relay = await laptop.local();
+  await joinHost(laptop, desk, "desk");
+  const agent = await startStandInAgent(tmuxServer(desk.env, onTestFinished), desk.root, { folder: "Documents/shop" });
+  desk.env.NODE_OPTIONS = `--require ${desk.root}/deny.cjs`;
+  await connectHost(desk);
+  delete desk.env.NODE_OPTIONS;
+
+  const folder = join(agent.project, ".claude/commands");
+  for (const surface of ["pane", "runner"]) {
+    expect((await relay.get(`/hosts/desk/commands?pane=${agent.id}&surface=${surface}`)).body.denied).toContain(folder);
+  }
+  expect(await desk.run(["doctor"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(`fail  host agent's access: It is denied .*${folder}`),
+  });
 });

@@ -74,6 +74,6 @@ test("pair prints a QR code, and invite the lines to paste", async () => {
   expect(pair.stdout).toMatch(/^█{30,}\n[\s\S]*\/#pair=sw1\./);
   expect(pair.stderr).toContain("a phone cannot reach");
   expect((await laptop.run(["invite", "desk"])).stdout).toMatch(
-    /npm install --global \.\/slashwire-.*\n {2}slashwire join '.*#join=.*'\n {2}slashwire service install/,
+    /npm install --global .*\n {2}slashwire setup '.*#join=.*'/,
   );
 });

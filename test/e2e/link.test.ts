@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import http from "node:http";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { decodeReply, encodeFrame } from "../../shared/frames.ts";
@@ -35,12 +37,12 @@ test("a host that slept through a relay restart, and woke to a wrong clock, come
   await expect.poll(async () => (await relay.get(DESK_PANES)).status, PATIENTLY).toBe(200);
 });
 
-test("a second host agent under one name replaces the first, which says so and stops", async () => {
+test("a host agent on a copy of the machine replaces the first, which says so and stops", async () => {
   const [laptop, desk] = [newMachine(), newMachine()];
   const relay = await laptop.local();
   await joinHost(laptop, desk, "desk");
   const first = await connectHost(desk);
-  await connectHost(desk);
+  await connectHost(newMachine({ "state/config.json": readFileSync(join(desk.root, "state/config.json"), "utf8") }));
   expect(await first.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("replaced this one") });
   expect((await relay.get(DESK_PANES)).status).toBe(200);
 });
@@ -86,11 +88,18 @@ test("a portal's 401 and a broken handshake are retried, since only the relay ca
   await expect.poll(() => connections(host), PATIENTLY).toBe(1);
 });
 
+test("Cloudflare's own page for a used-up day is named as that", async () => {
+  const server = http.createServer((_, response) => response.writeHead(429).end("error code: 1027"));
+  const host = await hostOf(server);
+  await expect.poll(() => host.output.stderr, PATIENTLY).toContain("midnight UTC");
+});
+
 test("the host decides, whatever a relay sends", async () => {
   const server = http.createServer();
   const connected = once(new WebSocketServer({ server }), "connection");
   await hostOf(server);
-  const [link] = await connected;
+  const [link, request] = await connected;
+  expect(request.headers["user-agent"]).toMatch(/^slashwire\/\d/);
   expect(JSON.parse((await once(link, "message"))[0])).toMatchObject({ protocol: 1, type: "hello", can_run: false });
 
   async function ask(operation, input) {

@@ -1,18 +1,29 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { joinHost, newMachine, PATIENTLY } from "./setup.ts";
+import { connectHost, connections, joinHost, newMachine, PATIENTLY } from "./setup.ts";
 
-/** A joined machine whose service manager only records its calls, so that the real one is never touched. */
+/** Records its calls, and answers for systemctl and launchctl alike. With a file `crashes`, the job has no process. */
+const MANAGER = `#!/bin/sh
+cd "{root}"
+case "$*" in
+  *is-active*|print*)
+    [ -e loaded ] || { echo inactive; exit 3; }
+    if [ -e crashes ]; then echo activating; elif [ "$1" = print ]; then echo "  pid = 1"; else echo active; fi
+    exit ;;
+  *"enable --now"*|bootstrap*) [ -e refuses ] && { echo "No bus" >&2; exit 5; }; touch loaded ;;
+  *disable*|bootout*) rm -f loaded ;;
+esac
+echo "$@" >> calls
+`;
+
+/** A joined machine with a stand-in for its service manager, so that the real one is never touched. */
 async function hostWith(manager, variables = {}) {
   const laptop = newMachine();
   const relay = await laptop.local();
-  const desk = newMachine(
-    { [`bin/${manager}`]: '#!/bin/sh\necho "$@" >> "{root}/calls"\n', "as-mac.cjs": AS_MAC },
-    variables,
-  );
+  const desk = newMachine({ [`bin/${manager}`]: MANAGER, "as-mac.cjs": AS_MAC }, variables);
   chmodSync(join(desk.root, "bin", manager), 0o755);
   desk.env.PATH = `${desk.root}/bin:${desk.env.PATH}`;
   desk.env.SLASHWIRE_HOME = join(desk.root, 'my "100%" $tate & <more>');
@@ -49,7 +60,9 @@ test.runIf(process.platform === "linux")("the systemd unit is valid, started, an
 test("the launchd agent connects with its own environment alone, and is not restarted once revoked", async () => {
   const { laptop, relay, desk, calls } = await hostWith("launchctl", { NODE_OPTIONS: "--require ./as-mac.cjs" });
   const { file } = await desk.json(["service", "install"]);
-  expect(calls().at(-1)).toBe(`load -w ${file}`);
+  const domain = `gui/${process.getuid()}`;
+  const target = `${domain}/slashwire.host`;
+  expect(calls()).toEqual([`bootout ${target}`, `enable ${target}`, `bootstrap ${domain} ${file}`]);
 
   const toJson = "import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))";
   const job = JSON.parse(execFileSync("python3", ["-c", toJson], { input: readFileSync(file) }));
@@ -63,3 +76,55 @@ test("the launchd agent connects with its own environment alone, and is not rest
   await laptop.json(["revoke", "desk"]);
   expect((await exit)[0]).toBe(0);
 });
+
+test.for([
+  ["systemctl", 'Object.defineProperty(process, "platform", { value: "linux" });'],
+  ["launchctl", AS_MAC],
+])("a job that %s takes, and that does not stay up, is a failure", async ([manager, platform]) => {
+  const relay = { url: "https://relay.example", name: "desk", host_token: "token" };
+  const files = {
+    [`bin/${manager}`]: MANAGER,
+    "as.cjs": platform,
+    crashes: "",
+    "state/config.json": { json: { relay } },
+  };
+  const desk = newMachine(files, { NODE_OPTIONS: "--require ./as.cjs" });
+  chmodSync(join(desk.root, "bin", manager), 0o755);
+  desk.env.PATH = `${desk.root}/bin:${desk.env.PATH}`;
+  expect(await desk.run(["service", "install"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("does not stay up"),
+  });
+});
+
+test("`connect` beside the service is refused, and the service waits for a `connect` that came first", async () => {
+  const { relay, desk } = await hostWith("systemctl");
+  const first = await connectHost(desk);
+  expect(await desk.run(["connect"])).toMatchObject({ code: 1, stderr: expect.stringContaining("already running") });
+  const service = desk.start(["connect", "--supervised"]);
+  await expect.poll(() => service.output.stderr, PATIENTLY).toContain(" waiting ");
+  expect(first.output.stderr).not.toContain("disconnected");
+  expect((await relay.get("/hosts/desk/panes")).status).toBe(200);
+
+  await first.stop();
+  await expect.poll(() => connections(service), PATIENTLY).toBe(1);
+});
+
+test.runIf(process.platform === "linux")(
+  "setup joins, does without a service manager, and takes its link twice",
+  async () => {
+    const { laptop, relay, desk } = await hostWith("systemctl");
+    writeFileSync(join(desk.root, "refuses"), "");
+    const { link } = await laptop.json(["invite", "attic"]);
+    const attic = async () => (await relay.get("/hosts")).body.hosts.find(({ name }) => name === "attic");
+
+    const { stdout } = await desk.run(["setup", link]);
+    expect(stdout).toMatch(/no terminal to ask in.*No bus.*in the background.*attic is online/s);
+    expect(await attic()).toMatchObject({ online: true, can_run: false });
+    expect(await desk.run(["setup", link, "--allow-run"])).toMatchObject({ code: 0 });
+    await expect.poll(attic, PATIENTLY).toMatchObject({ online: true, can_run: true });
+
+    await desk.json(["service", "uninstall"]);
+    await expect.poll(attic, PATIENTLY).toMatchObject({ online: false });
+  },
+);

@@ -4,10 +4,12 @@ import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import net from "node:net";
 import { dirname, join } from "node:path";
+import { parse } from "smol-toml";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { writeRecord } from "../bench/records/opencode.ts";
 import { tempFolder, writeFiles } from "../support/files.ts";
+import { hasHerdr, herdrServer } from "../support/herdr-server.ts";
 import { listen } from "../support/network.ts";
 import { client, machine, productNode } from "../support/slashwire.ts";
 import { standIn, started } from "../support/stand-in.ts";
@@ -180,6 +182,49 @@ test("a git URL, installed into a project", async () => {
   const project = writeFiles(tempFolder(onTestFinished), { "package.json": "{}" });
   run(project, "npm", "install", `git+file://${checkout}`);
   await expectListing([join(project, "node_modules/.bin/slashwire"), "local", "--json"], project);
+});
+
+test("a git URL, installed globally, which `invite` then prints", async () => {
+  const prefix = tempFolder(onTestFinished);
+  const install = ["npm", "install", "--global", "--install-links"];
+  run(prefix, ...install, "--prefix", prefix, `git+file://${checkout}`);
+  const laptop = machine(tempFolder(onTestFinished), onTestFinished, NPM_SETTINGS, join(prefix, "bin/slashwire"));
+  await laptop.local();
+  const commit = run(checkout, "git", "rev-parse", "HEAD").trim();
+  expect((await laptop.run(["invite", "desk"])).stdout).toContain(
+    `${install.join(" ")} 'git+file://${checkout}#${commit}'`,
+  );
+});
+
+test.runIf(hasHerdr("plugin"))("the Herdr plugin starts the host agent with Herdr, and pairs a phone", async () => {
+  const [command, ...args] = parse(readFileSync("herdr-plugin.toml", "utf8")).build[0].command;
+  run(checkout, command, ...args);
+  const newMachine = () =>
+    machine(tempFolder(onTestFinished), onTestFinished, {}, join(checkout, "dist/slashwire.cjs"));
+  const [laptop, desk] = [newMachine(), newMachine()];
+  const relay = await laptop.local();
+  // The desk stands for a machine that has deployed.
+  await desk.json(["join", (await laptop.json(["invite", "desk"])).link]);
+  const state = (root, name) => JSON.parse(readFileSync(join(root, "state", name), "utf8"));
+  const { owner_token } = state(laptop.root, "local.json").relay;
+  writeFiles(desk.root, {
+    "state/config.json": { json: { relay: { ...state(desk.root, "config.json").relay, owner_token } } },
+  });
+
+  const first = await herdrServer(desk.env, onTestFinished);
+  first.run(["plugin", "link", checkout]);
+  await first.kill();
+  const herdr = await herdrServer(desk.env, onTestFinished);
+  await expect.poll(async () => (await relay.get("/hosts/desk/panes")).status, SLOWLY).toBe(200);
+
+  herdr.open();
+  herdr.run(["plugin", "action", "invoke", "slashwire.pair"]);
+  const newestPane = () => JSON.parse(herdr.run(["pane", "list"])).result.panes.at(-1).pane_id;
+  const screen = () => herdr.run(["pane", "read", newestPane(), "--source", "visible"]);
+  await expect.poll(screen, SLOWLY).toContain("[y/N]");
+  herdr.run(["pane", "send-text", newestPane(), "y\r"]);
+  await expect.poll(screen, SLOWLY).toMatch(/█.*#pair=.*Press Enter to close/s);
+  expect(state(desk.root, "config.json").allow_run).toBe(true);
 });
 
 test("plain wrangler: a dry run, and `wrangler dev` with an owner's link", async () => {

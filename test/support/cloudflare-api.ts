@@ -6,11 +6,21 @@ import { buffer } from "node:stream/consumers";
 import { startWorkerd } from "../../agent/setup/workerd.ts";
 import { listen } from "./network.ts";
 
-export const WORKER_HOSTNAME = "slashwire.acme.workers.dev";
+export const ACCOUNT_ID = "0123456789abcdef0123456789abcdef";
 const NOT_FOUND = { code: 10007, message: "This Worker does not exist on your account." };
 
-export async function cloudflareApi(folder, onEnd) {
-  const account = { secrets: {}, uploads: [], failing: undefined, relayPort: () => new URL(workerd.url).port };
+/** The account has room for one relay, under any name. `earlier` are the names of Workers that it already has. */
+export async function cloudflareApi(folder, onEnd, { earlier = [], subdomain = "acme" } = {}) {
+  const names = new Set(earlier);
+  const account = {
+    names,
+    subdomain,
+    accounts: [{ id: ACCOUNT_ID, name: "Acme" }],
+    secrets: {},
+    uploads: [],
+    failing: undefined,
+    relayPort: () => new URL(workerd.url).port,
+  };
   const bundle = join(folder, "worker.js");
   let workerd;
   onEnd(() => workerd?.stop());
@@ -20,7 +30,8 @@ export async function cloudflareApi(folder, onEnd) {
     workerd = await startWorkerd({ bundle, folder, port: 0, secrets: account.secrets });
   }
 
-  async function upload(request) {
+  async function upload(request, worker) {
+    names.add(worker);
     const form = await request.formData();
     const metadata = JSON.parse(form.get("metadata"));
     writeFileSync(bundle, await form.get(metadata.main_module).text());
@@ -39,13 +50,19 @@ export async function cloudflareApi(folder, onEnd) {
     return { name, type: "secret_text" };
   }
 
-  const script = () => ({ id: "slashwire", tag: "tag", last_deployed_from: "wrangler", migration_tag: "v1" });
-  const ifDeployed = (result) => () => (account.uploads.length > 0 ? result() : Promise.reject(NOT_FOUND));
+  const script = (id) => ({ id, tag: "tag", last_deployed_from: "wrangler", migration_tag: "v1" });
+  const ifDeployed = (result) => (_, worker) => (names.has(worker) ? result(worker) : Promise.reject(NOT_FOUND));
   const routes = {
-    "GET subdomain": () => ({ subdomain: "acme" }),
-    "GET scripts": () => (account.uploads.length > 0 ? [script()] : []),
-    "GET services/slashwire": ifDeployed(() => ({
-      default_environment: { environment: "production", script: script() },
+    "GET user/tokens/verify": () => ({ status: "active" }),
+    "GET user": () => ({ email: "someone@example.test" }),
+    "GET accounts": () => account.accounts,
+    "GET memberships": () => account.accounts.map((each) => ({ account: each })),
+    "GET subdomain": () => (account.subdomain ? { subdomain: account.subdomain } : Promise.reject(NOT_FOUND)),
+    "GET subdomains/relay": () => Promise.reject({ code: 10032, message: "That subdomain is available." }),
+    "PUT subdomain": async (request) => ({ subdomain: Object.assign(account, await request.json()).subdomain }),
+    "GET scripts": () => [...names].map(script),
+    "GET services/slashwire": ifDeployed((worker) => ({
+      default_environment: { environment: "production", script: script(worker) },
     })),
     "GET scripts/slashwire/deployments": ifDeployed(() => ({ deployments: [] })),
     "GET scripts/slashwire/secrets": ifDeployed(() =>
@@ -62,13 +79,15 @@ export async function cloudflareApi(folder, onEnd) {
   };
 
   const server = http.createServer(async (incoming, response) => {
-    const key = `${incoming.method} ${/\/workers\/([^?]*)/.exec(incoming.url)?.[1] ?? incoming.url}`;
+    const path = /^\/client\/v4\/(?:accounts\/\w+\/workers\/)?([^?]*)/.exec(incoming.url)[1];
+    // The routes leave out the random part of a name.
+    const key = `${incoming.method} ${path.replace(/-[0-9a-f]{10,}/, "")}`;
     const request = new Response(await buffer(incoming), { headers: incoming.headers });
     const send = (status, body) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ messages: [], ...body }));
     try {
       if (!routes[key] || account.failing?.(key)) throw { code: 7003, message: `No route for ${key}` };
-      send(200, { success: true, errors: [], result: await routes[key](request) });
+      send(200, { success: true, errors: [], result: await routes[key](request, path.split("/")[1]) });
     } catch ({ code, message }) {
       send(404, { success: false, errors: [{ code, message }], result: null });
     }

@@ -5,10 +5,12 @@ import { messageOf } from "../../../shared/errors.ts";
 import { configPath, localStatePath, readConfig, readLocalState } from "../../system/config.ts";
 import { describeOffMarker, findOffMarker } from "../../system/off-marker.ts";
 import { statePath } from "../../system/state.ts";
+import { isHostAgentRunning } from "../host-agent.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 import { checkListers } from "./listers.ts";
 import { checkMultiplexers } from "./multiplexers.ts";
 import { checkRelay } from "./relay.ts";
+import { checkRunningHost } from "./running-host.ts";
 
 /** A whole block. Some file systems keep a smaller file in its inode, even when they are full. */
 const PROBE_BYTES = 4096;
@@ -16,12 +18,16 @@ const PROBE_BYTES = 4096;
 export async function examine(): Promise<Finding[]> {
   const config = checkFile(configPath(), readConfig);
   const local = checkFile(localStatePath(), readLocalState);
+  const state = checkStateFolder();
+  const relay = config.content?.relay;
+  const access = relay && state.state === "ok" && isHostAgentRunning(relay) ? checkRunningHost() : undefined;
   return [
     ...config.findings,
     ...local.findings,
-    checkStateFolder(),
+    state,
     ...checkOffMarker(),
-    ...(config.content ? await checkRelay(config.content.relay, local.content?.relay) : []),
+    ...(config.content ? await checkRelay(relay, local.content?.relay) : []),
+    ...(access ? [await access] : []),
     ...(await checkMultiplexers()),
     ...(await checkListers(config.content)),
   ];

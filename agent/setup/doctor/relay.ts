@@ -7,7 +7,7 @@ import { ifAlive } from "../enrol.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
 export async function checkRelay(deployment: Enrolment | undefined, local: Enrolment | undefined): Promise<Finding[]> {
-  const setUp = "Run `slashwire deploy` or `slashwire join`, or start `slashwire local`.";
+  const setUp = "Run `slashwire setup` or `slashwire join`, or start `slashwire local`.";
   const relay = deployment ?? local;
   if (!relay) return [warn("relay", "This machine is not a host yet.", setUp)];
 
@@ -26,6 +26,8 @@ export async function checkRelay(deployment: Enrolment | undefined, local: Enrol
       const rejoin = "Run `slashwire invite` on an owner's machine and `slashwire join` here, or `slashwire deploy`.";
       return [ok("relay", url), fail("token", messageOf(error), deployment ? rejoin : "Restart `slashwire local`.")];
     }
+    if (error instanceof ApiError && error.code === "daily_limit")
+      return [fail("relay", error.message, "Wait until then, or move the account to a paid Workers plan.")];
     if (!deployment) return [warn("relay", "`slashwire local` is not running.", setUp)];
     return [
       fail(

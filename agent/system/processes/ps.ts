@@ -36,7 +36,12 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
   // Not the roots' alone: a wrapper has a terminal of its own.
   const groups = new Set([...family].flatMap((pid) => rows.get(pid)?.foregroundGroup ?? []));
   const pids = [...family].filter((pid) => groups.has(rows.get(pid)?.group ?? Number.NaN)).join(",");
-  const [withEnvironment, files] = pids ? await Promise.all([ps(host, ["eww", "-p", pids]), lsof(host, pids)]) : [];
+  const [withEnvironment, files] = pids
+    ? await Promise.all([
+        ps(host, ["eww", "-p", [...family].filter((pid) => rows.has(pid)).join(",")]),
+        lsof(host, pids),
+      ])
+    : [];
 
   const argvs = new Map<number, string[]>();
   await Promise.all(
@@ -46,6 +51,13 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
       argvs.set(pid, await splitting.catch(() => splitArguments(commandLine)));
     }),
   );
+
+  /** On macOS a process that sets its title, as pi does, shows no variables. Its parent's are the nearest thing. */
+  function environment({ pid, parent, commandLine }: Row): Environment {
+    const own = splitEnvironment(withEnvironment?.get(pid)?.commandLine.slice(commandLine.length) ?? "");
+    const parentRow = family.has(parent) ? rows.get(parent) : undefined;
+    return Object.keys(own).length === 0 && parentRow ? environment(parentRow) : own;
+  }
 
   function details(pid: number): ProcessDetails | undefined {
     const [row, open] = [rows.get(pid), files?.get(pid)];
@@ -60,7 +72,7 @@ async function tree(host: Environment, roots: number[]): Promise<ProcessTree> {
       cwd,
       input: open.get("0") ?? "",
       output: open.get("1") ?? "",
-      environment: () => splitEnvironment(withEnvironment?.get(pid)?.commandLine.slice(row.commandLine.length) ?? ""),
+      environment: () => environment(row),
     };
   }
 

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeFiles } from "../../support/files.ts";
 import { PATIENCE, standIn, started } from "../../support/stand-in.ts";
+import { quote } from "../../support/tmux.ts";
 import { desk, READERS, refusal } from "./desk.ts";
 
 function nativeProgram(root, path) {
@@ -162,4 +163,12 @@ describe.each(READERS)("with the %s reader", (reader) => {
     await started(pane, 2);
     await expect(terminal.read()).rejects.toMatchObject(refusal("agent_gone"));
   });
+});
+
+test("a process that shows `ps` no variables, as pi does on macOS, is given its shell's", async () => {
+  const { root, panes, tmux } = desk({ reader: "ps" });
+  const command = `/usr/bin/env -i ${standIn(root, "bin/pi").map(quote).join(" ")}; true`;
+  const pane = tmux().open(command, { variables: { PI_CODING_AGENT_DIR: "/elsewhere" } });
+  await started(pane);
+  expect((await panes.find(pane.id, "list")).launch.env.PI_CODING_AGENT_DIR).toBe("/elsewhere");
 });

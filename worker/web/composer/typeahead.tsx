@@ -169,10 +169,11 @@ function summary(listing: Listing, prompts: LiveListing["prompts"], matching: nu
 }
 
 function whatIsMissing(
-  { commands, truncated, total = 0, version_unchecked }: Listing,
+  { commands, truncated, denied, total = 0, version_unchecked }: Listing,
   prompts: LiveListing["prompts"],
 ): string | undefined {
   const leftOut = total - commands.length;
+  if (denied) return "a folder was denied, so some may be missing. Run slashwire doctor on that machine";
   if (truncated)
     return leftOut > 0
       ? `list cut short, ${count(leftOut, "command")} left out`
