@@ -89,7 +89,8 @@ test("its state survives the upgrade, and its host serves the new relay", async 
   await expect.poll(deskVersion, PATIENTLY).toBe(VERSION);
   expect((await greet("Ada")).body).toMatchObject({ replayed: true, info: greeted.body.info });
   expect((await thank()).body).toMatchObject({ replayed: true, info: thanked.body.info });
-  expect((await greet("Cy")).status).toBe(200);
+  const fresh = await greet("Cy");
+  expect(fresh.status, fresh.body.detail).toBe(200);
   expect(agent.submitted()).toEqual(["Greet Ada", "Thanks", "Greet Bo", "Greet Cy"]);
   expect(desk.read("config.json")).toBe(config);
   expect(desk.read("audit.log").slice(0, audit.length)).toBe(audit);

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
 import { COMPATIBILITY_DATE } from "../../agent/setup/workerd.ts";
+import { connectHost, newMachine } from "../e2e/setup.ts";
 import { ACCOUNT_ID, cloudflareApi } from "../support/cloudflare-api.ts";
 import { tempFolder } from "../support/files.ts";
 import { httpsProxy, tlsFront } from "../support/network.ts";
 import { client } from "../support/slashwire.ts";
-import { connectHost, newMachine } from "./setup.ts";
 
 const API_TOKEN = "a-made-up-api-token";
 const SLOW = { timeout: 240_000 };
