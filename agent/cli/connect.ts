@@ -2,6 +2,7 @@ import { keepHeapSmall, serve } from "../host/serve.ts";
 import { createPanes } from "../panes/index.ts";
 import { answerDoctors } from "../setup/doctor/running-host.ts";
 import {
+  alreadyRunning,
   refuseSecondAgent,
   serviceLogPath,
   startInBackground,
@@ -21,6 +22,9 @@ interface ConnectOptions {
 export async function connect({ background, supervised, detached }: ConnectOptions): Promise<void> {
   const enrolment = requireEnrolment();
   if (background) return connectInBackground();
+
+  // Its lock is stale for a moment after sleep. With a state folder of its own, this agent is no rival.
+  if (!supervised && !process.env.SLASHWIRE_HOME && (await hasService())) throw alreadyRunning();
 
   const dismissal = new AbortController();
   if (detached) whenDismissed(() => dismissal.abort());
@@ -42,9 +46,12 @@ export async function connect({ background, supervised, detached }: ConnectOptio
   else throw new UserError(reason);
 }
 
+async function hasService(): Promise<boolean> {
+  return (await import("../setup/service.ts")).isServiceRunning();
+}
+
 async function connectInBackground(): Promise<void> {
-  const { isServiceRunning } = await import("../setup/service.ts");
-  if (isServiceRunning()) return console.log("The host agent already runs as a service.");
+  if (await hasService()) return console.log("The host agent already runs as a service.");
   startInBackground();
   console.log(`Started the host agent in the background. Its log: ${serviceLogPath()}`);
 }

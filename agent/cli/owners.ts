@@ -39,7 +39,11 @@ export function pair(wanted: string | undefined, options: PairOptions): Promise<
 }
 
 /** With no name wanted, one that signs no device out. A script that cannot be asked replaces, and is told so. */
-async function deviceName(owner: Owner, wanted: string | undefined, { replace, token }: PairOptions): Promise<string> {
+async function deviceName(
+  owner: Owner,
+  wanted: string | undefined,
+  { replace, token, json }: PairOptions,
+): Promise<string> {
   const { devices, hosts, owners } = await callHub(owner, "members", {});
   if (wanted === undefined) {
     const taken = new Set([...devices, ...hosts, ...owners].map(({ name }) => name));
@@ -50,7 +54,8 @@ async function deviceName(owner: Owner, wanted: string | undefined, { replace, t
   if (replace || !devices.some(({ name }) => name === wanted)) return wanted;
 
   const warning = `A device is already paired as ${wanted}. It is signed out ${token ? "by this" : "when the new link is used"}.`;
-  if (!canAsk()) console.error(`${warning} To keep both, use another name; to say nothing of it, add --replace.`);
+  if (json || !canAsk())
+    console.error(`${warning} To keep both, use another name; to say nothing of it, add --replace.`);
   else if (!(await confirm(`${warning} Replace it?`)))
     throw new UserError("Nothing was changed. To add a device, give another name, or none.");
   return wanted;

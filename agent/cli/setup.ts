@@ -1,11 +1,11 @@
 // `slashwire setup`: from nothing to a paired phone. It keeps what is already in place, so it can be run again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
-import { callHub } from "../host/hub-client.ts";
+import { callHub, Unreachable } from "../host/hub-client.ts";
 import { deployRelay } from "../setup/deploy.ts";
 import { ifAlive } from "../setup/enrol.ts";
 import { serviceLogPath, startInBackground } from "../setup/host-agent.ts";
-import { joinRelay } from "../setup/join.ts";
+import { type Joined, joinRelay } from "../setup/join.ts";
 import { installService, isServiceRunning, ServiceRefused } from "../setup/service.ts";
 import { canAsk, confirm } from "../system/ask.ts";
 import { type Enrolment, readConfig, requireEnrolment } from "../system/config.ts";
@@ -33,7 +33,8 @@ export async function setup(link: string | undefined, options: SetupOptions): Pr
   say(`This machine is the host ${relay.name} at ${relay.url}.`);
 
   allowRun((options.allowRun ?? (await wantsRunning())) ? "on" : "off", {});
-  await startHostAgent(options.service);
+  // A service that is there already may still be on an earlier relay.
+  await startHostAgent(options.service || isServiceRunning());
   await untilOnline(relay);
 
   if (relay.owner_token) await pair(undefined, {});
@@ -49,14 +50,13 @@ async function deployOnce(name: string | undefined): Promise<void> {
       `This machine joined ${relay.url}, and needs a new invitation from \`slashwire invite\`. For a relay of its own, run \`slashwire deploy\`.`,
     );
   }
-  await deployRelay(name, false);
+  sayIfLeft(await deployRelay(name, false));
 }
 
 async function joinOnce(link: string): Promise<void> {
   const { relay } = readConfig();
   try {
-    const { left } = await joinRelay(link, false);
-    if (left) say(`This machine has left ${left}, and forgotten its tokens there.`);
+    sayIfLeft(await joinRelay(link, false));
   } catch (error) {
     const isSpent = error instanceof ApiError && error.code === "invitation_expired";
     const hasJoined = isSpent && relay?.url === new URL(link).origin && (await isEnrolled(relay));
@@ -64,8 +64,17 @@ async function joinOnce(link: string): Promise<void> {
   }
 }
 
+function sayIfLeft({ left }: Joined): void {
+  if (left) say(`This machine has left ${left}, and forgotten its tokens there.`);
+}
+
 async function isEnrolled({ url, host_token }: Enrolment): Promise<boolean> {
-  return (await ifAlive(url, host_token, "host")) !== undefined;
+  try {
+    return (await ifAlive(url, host_token, "host")) !== undefined;
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error;
+    throw new UserError(`${error.message}\nIf the relay was deleted, \`slashwire deploy\` makes another.`);
+  }
 }
 
 async function wantsRunning(): Promise<boolean> {
@@ -89,7 +98,7 @@ async function startHostAgent(asService: boolean): Promise<void> {
         "After each restart of this machine, run: slashwire connect --background",
       );
     }
-  } else if (isServiceRunning()) return;
+  }
   startInBackground();
   say(`The host agent runs in the background. Its log: ${serviceLogPath()}`);
 }

@@ -7,7 +7,7 @@ import { BLANK, type Submission, type Tui } from "./tui.ts";
 /** One of these could end the paste early, and the rest would arrive as keys. */
 const CONTROL = /[^\P{Cc}\n\t]/u;
 /** Some agents strip these before they look at the first character. */
-const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+export const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 const LEADING_INVISIBLE = /^[\s\p{Cf}\p{Default_Ignorable_Code_Point}]+/u;
 /** Unlike a path or a comment, such a word may be a command that no listing knows: a hidden one, or an extension's. */
 const LIKE_A_COMMAND = /^\/[^\s/*]*(\s|$)/;

@@ -4,6 +4,7 @@ import { exists } from "../files/disk.ts";
 import { cannotRestart } from "../kinds/launcher.ts";
 import { diskTask } from "../system/disk-threads.ts";
 import { quoted, takesCommands } from "../system/login-shell.ts";
+import { isConfined } from "../system/processes/proc.ts";
 import type { ProcessDetails, ProcessStatus, ProcessTree } from "../system/processes/process.ts";
 import type { Environment } from "../system/programs.ts";
 import { recognise } from "./invocation.ts";
@@ -39,7 +40,11 @@ export async function jobIn(pane: Pane, container: Container, command: string): 
   if (!processes[0] || !details) throw cannotRestart("Its process cannot be seen.");
   const invocation = recognise(details);
   // The program around it may be a sandbox, which it must not come back without.
-  if (invocation?.kind.name !== pane.kind) throw cannotRestart("Another program or a script started it.");
+  if (invocation?.kind.name !== pane.kind || isConfined(processes[0].pid)) {
+    throw cannotRestart("Another program or a script started it.");
+  }
+  // The option that moved it would not be given again.
+  if (tree.details(pane.process?.pid ?? 0)?.cwd !== details.cwd) throw cannotRestart("It has left its first folder.");
 
   const shell = line.at(-processes.length - 1);
   const shellArgv = shell?.commandLine.split(details.exactArgv ? "\0" : " ").filter(Boolean);

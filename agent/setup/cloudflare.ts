@@ -3,7 +3,8 @@ import { randomBytes } from "node:crypto";
 import { json } from "node:stream/consumers";
 import * as z from "zod/mini";
 import { describeFailure, sendRequest } from "../host/hub-client.ts";
-import { ask, canAsk } from "../system/ask.ts";
+import { ask, canAsk, confirm } from "../system/ask.ts";
+import { statePath } from "../system/state.ts";
 import { UserError } from "../system/user-error.ts";
 import { type Worker, wranglerJson, wranglerLogin } from "./wrangler.ts";
 
@@ -21,7 +22,18 @@ export async function findWorker(knownUrl: string | undefined): Promise<Worker> 
   const account_id = process.env.CLOUDFLARE_ACCOUNT_ID || (await chooseAccount());
   const names = (await workerNames(account_id, credential)).filter((name) => RELAY_NAME.test(name)).sort();
   const known = names.find((name) => knownUrl?.startsWith(`https://${name}.`));
+  if (!known && knownUrl && RELAY_NAME.test(/^https:\/\/([^.]+)\..*\.workers\.dev/.exec(knownUrl)?.[1] ?? ""))
+    await confirmLeaving(knownUrl);
   return { account_id, name: known ?? names[0] ?? `slashwire-${randomBytes(10).toString("hex")}` };
+}
+
+/** The wrong login would otherwise turn an upgrade into a second relay, and replace this machine's tokens for the first. */
+async function confirmLeaving(url: string): Promise<void> {
+  const warning = `This machine's relay, ${url}, is not on this Cloudflare account.`;
+  if (canAsk() && (await confirm(`${warning} Leave it, and its devices, for one here?`))) return;
+  throw new UserError(
+    `${warning} Nothing was deployed. Log in to its account or, to leave it, remove \`relay\` from ${statePath("config.json")}.`,
+  );
 }
 
 async function logIn(): Promise<z.infer<typeof Credential>> {

@@ -21,8 +21,11 @@ export const isHostAgentRunning = (enrolment: Enrolment): boolean => isLocked(lo
 
 /** A second agent would take the first one's place at the hub, and leave the machine offline when it ends. */
 export async function refuseSecondAgent(enrolment: Enrolment): Promise<void> {
-  if (await becomeTheAgent(enrolment)) return;
-  throw new UserError(
+  if (!(await becomeTheAgent(enrolment))) throw alreadyRunning();
+}
+
+export function alreadyRunning(): UserError {
+  return new UserError(
     "The host agent is already running on this machine. To run it here instead, stop the other `slashwire connect`, or run `slashwire service uninstall`.",
   );
 }

@@ -1,6 +1,6 @@
 // The state folder, and the JSON files in it.
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -36,12 +36,18 @@ export function writeJsonFile(path: string, value: unknown): void {
   writePrivateFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** A private file with a name of its own, in `folder` of the state folder. */
-export function temporaryFile(folder: string, text: string): { path: string; remove(): void } {
+const TEMPORARY_MS = 60_000;
+
+/** A private file with a name of its own, in `folder` of the state folder. Any that a killed process left there go. */
+export function temporaryFile(folder: string, text: string): { path: string; exists(): boolean; remove(): void } {
   const path = statePath(folder, randomUUID());
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  for (const other of readdirSync(dirname(path)).map((name) => statePath(folder, name))) {
+    const writtenAt = statSync(other, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - writtenAt > TEMPORARY_MS) rmSync(other, { force: true });
+  }
   writePrivateFile(path, text);
-  return { path, remove: () => rmSync(path, { force: true }) };
+  return { path, exists: () => existsSync(path), remove: () => rmSync(path, { force: true }) };
 }
 
 /** Writes `changes` over the file's `content`. If it has comments or trailing commas, all else stays as it was typed. */

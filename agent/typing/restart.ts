@@ -67,7 +67,7 @@ export function restart(terminal: GuardedTerminal, panes: Panes): Typing<Restart
     const script = temporaryFile("restarts", scriptFor(planned.job, planned.args));
     try {
       await relaunch(terminal, planned, ["/usr/bin/env", "-i", "/bin/sh", script.path]);
-      const arrival = await awaitReturn(planned);
+      const arrival = await awaitReturn(planned, script.exists);
       return {
         ...(await inMode(arrival, reading.state === "composer" ? reading.mode : undefined)),
         instance: arrival.pane.instance,
@@ -78,12 +78,13 @@ export function restart(terminal: GuardedTerminal, panes: Panes): Typing<Restart
   }
 
   /** A question, such as whether to trust the folder, may come before the conversation does. */
-  async function awaitReturn({ container, job, resumeId }: Plan): Promise<Arrival> {
+  async function awaitReturn({ container, job, resumeId }: Plan, isUnread: () => boolean): Promise<Arrival> {
     const oldPids = job.processes.map(({ pid }) => pid);
     const isExpected = ({ kind, process }: Pane): boolean => kind === pane.kind && !oldPids.includes(process?.pid ?? 0);
     let lastBusyAt = Date.now();
     async function hasEnded(): Promise<boolean> {
-      if (!job.shell || !(await hasTerminal(container, job.shell))) lastBusyAt = Date.now();
+      // A shell with a slow profile has the terminal long before it reads the line.
+      if (!job.shell || isUnread() || !(await hasTerminal(container, job.shell))) lastBusyAt = Date.now();
       return Date.now() - lastBusyAt > SHELL_MS;
     }
     for (;;) {

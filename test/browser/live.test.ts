@@ -44,11 +44,11 @@ test("a machine that stalls under a question is soon said to", async () => {
   await phone.sees("Needs input");
   other.connection.child.kill("SIGSTOP");
   try {
-    await phone.sees("The machine is not answering");
+    await phone.sees("Not answering");
   } finally {
     other.connection.child.kill("SIGCONT");
   }
-  await phone.page.getByText("The machine is not answering").waitFor({ state: "detached" });
+  await phone.page.getByText("Not answering").waitFor({ state: "detached" });
 });
 
 test("where sockets are blocked, the page polls", async () => {

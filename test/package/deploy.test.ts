@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { COMPATIBILITY_DATE } from "../../agent/setup/workerd.ts";
 import { connectHost, newMachine } from "../e2e/setup.ts";
 import { ACCOUNT_ID, cloudflareApi } from "../support/cloudflare-api.ts";
-import { tempFolder } from "../support/files.ts";
+import { tempFolder, writeFiles } from "../support/files.ts";
 import { httpsProxy, tlsFront } from "../support/network.ts";
 import { client } from "../support/slashwire.ts";
 
@@ -96,6 +96,15 @@ test("setup goes from a login to a QR code, keeps an earlier relay's name, and c
 
   expect(await laptop.run(args)).toMatchObject({ code: 0, stdout: expect.stringMatching(/may now run[^#]*phone-2/) });
   expect(api.uploads).toHaveLength(1);
+});
+
+test("a login to another account does not take the machine from its relay", SLOW, async () => {
+  const { api, loggedIn } = await newAccount();
+  const laptop = loggedIn();
+  const relay = { url: "https://slashwire.other.workers.dev", name: "laptop", host_token: "h", owner_token: "o" };
+  writeFiles(laptop.root, { "state/config.json": { json: { relay } } });
+  expect((await laptop.run(["deploy"], ON_NEW_NODE)).stderr).toContain("is not on this Cloudflare account");
+  expect(api.uploads).toEqual([]);
 });
 
 test("under a coding agent, an account with no subdomain gets a random one", SLOW, async () => {

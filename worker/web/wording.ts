@@ -4,7 +4,7 @@ import type { Failure } from "./api.ts";
 import type { Message } from "./notice.tsx";
 
 export const ALLOW_HOST = "To run commands from here, run `slashwire allow-run on` on that machine.";
-export const WAKE_HOST = "Wake it, or run `slashwire connect` there.";
+export const WAKE_HOST = "Wake it, or run `slashwire connect --background` there.";
 
 /** Pairing under a name that is taken signs its holder out, so each new device is offered a name of its own. */
 export const PAIR_COMMAND = `\`slashwire pair ${/iphone|ipad|android/.exec(navigator.userAgent.toLowerCase()) ?? "browser"}-${100 + Math.floor(Math.random() * 900)}\``;

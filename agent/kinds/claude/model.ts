@@ -1,6 +1,7 @@
 // Claude Code runs a turn on the `model` of a command's file, and then goes back. Of commands in a row, the last one's counts.
 import { join } from "node:path";
 import { Scan } from "../../files/scan.ts";
+import { INVISIBLE } from "../hazards.ts";
 import type { ModelCarrier, ModelQuery, Submission } from "../tui.ts";
 import { readSetup } from "./setup.ts";
 
@@ -22,8 +23,9 @@ export function carrierFor({ launch, mode, model, submission }: ModelQuery): Mod
 
 /** A built-in, a workflow or a skill that forks takes the rest of its line for arguments. */
 function canBeCarried(submission: Submission): boolean {
-  if (submission.type === "prompt") return !MORE_THAN_TEXT.test(submission.text);
-  const { entry, args } = submission;
+  if (submission.type === "prompt") return !MORE_THAN_TEXT.test(submission.text.replace(INVISIBLE, ""));
+  const { entry } = submission;
+  const args = submission.args.replace(INVISIBLE, "");
   return (
     !!entry.path?.endsWith(".md") &&
     !/^\s*["']?context\W/m.test(entry.template ?? "") &&

@@ -27,6 +27,19 @@ export function isAloneIn(cwd: string, pid: number, commandLine: RegExp): boolea
   });
 }
 
+/** Whether it has other namespaces or privileges than its parent, as a sandbox leaves that replaced itself with it. */
+export function isConfined(pid: number): boolean {
+  const confinement = (id: number): string | undefined =>
+    unlessGone(() => {
+      const links = ["root", "ns/user", "ns/mnt", "ns/net", "ns/pid"].map((name) =>
+        readlinkSync(`/proc/${id}/${name}`),
+      );
+      return [links, read(id, "status").match(/^(Uid|NoNewPrivs|Seccomp):.*/gm)].join();
+    });
+  const parent = hasProc() && unlessGone(() => /^PPid:\s*(\d+)/m.exec(read(pid, "status"))?.[1]);
+  return parent ? confinement(pid) !== confinement(Number(parent)) : false;
+}
+
 function status(pid: number): ProcessStatus | undefined {
   return unlessGone(() => {
     const { state, group, foregroundGroup, start } = stat(pid);
