@@ -9,7 +9,7 @@ import { oneLine } from "../commands/formats.ts";
 import { newsSince } from "../conversation/answer.ts";
 import { type Pane, type Panes, screenOf, terminalOf } from "../panes/pane.ts";
 import { log } from "../system/log.ts";
-import { draftIn, screenReply, type View, viewOf } from "../typing/view.ts";
+import { draftIn, questionIdentity, screenReply, type View, viewOf } from "../typing/view.ts";
 import type { PaneChange, Watcher } from "../watching/watcher.ts";
 
 /** A status can change about a second before the dialog is drawn, or the answer is recorded. */
@@ -31,11 +31,16 @@ interface Options {
   send(news: NewsFrame): void;
 }
 
-/** A pane, for as long as it has one status. */
+/** A pane, for as long as it has one status and one question. */
 interface Phase {
   summary: PaneSummary;
   since: number;
   ended: AbortController;
+  question?: string;
+  /** Of the newest answer that came in this phase. */
+  answeredAt?: number;
+  /** No work has been seen since the pane was last at rest. */
+  followsRest: boolean;
   /** Said again on a new link, since the old one may have lost it. The hub drops what it has had. */
   news?: NewsFrame;
 }
@@ -65,10 +70,18 @@ export class Notifier {
     this.#phases.clear();
   }
 
-  #onChange({ pane, now }: PaneChange): void {
+  #onChange({ pane, now, question, answeredAt = 0 }: PaneChange): void {
     const before = this.#phases.get(pane.id);
     // A screen that cannot be read, as in the middle of a redraw, ends neither a turn nor a question.
-    if (now && (now.status === "unknown" || (before && isSame(now.status, before.summary.status)))) return;
+    if (now?.status === "unknown") return;
+    if (now && before && isSame(now.status, before.summary.status) && !isAnother(question, before.question)) {
+      before.question ??= question;
+      if (answeredAt <= (before.answeredAt ?? before.since)) return;
+      // A whole turn has passed between two looks. The hub drops an answer that it has had.
+      before.answeredAt = answeredAt;
+      void this.#report(before, before);
+      return;
+    }
     before?.ended.abort();
     this.#phases.delete(pane.id);
 
@@ -78,36 +91,39 @@ export class Notifier {
     if (summary && mayHaveAsked) this.#send(this.#newsOf(summary, "answered"));
     if (!now) return;
 
-    const phase: Phase = { summary: now, since: Date.now(), ended: new AbortController() };
+    const followsRest = now.status !== "working" && !!before && (isAtRest(before.summary.status) || before.followsRest);
+    const phase: Phase = { summary: now, since: Date.now(), ended: new AbortController(), question, followsRest };
     this.#phases.set(pane.id, phase);
-    this.#report(phase, before).catch((error) => {
-      // An ApiError is a pane that has closed meanwhile.
-      if (phase.ended.signal.aborted || error instanceof ApiError) return;
-      log("notification_failed", { pane: pane.id, reason: messageOf(error) });
-    });
+    void this.#report(phase, before);
   }
 
   async #report(phase: Phase, before?: Phase): Promise<void> {
-    const { status } = phase.summary;
-    if (status === "blocked") await this.#reportQuestion(phase, before);
-    else if (isAtRest(status) && before) await this.#reportAnswer(phase, before);
+    const { pane, status } = phase.summary;
+    try {
+      if (status === "blocked") await this.#reportQuestion(phase);
+      else if (isAtRest(status) && before) await this.#reportAnswer(phase, before);
+    } catch (error) {
+      // An ApiError is a pane that has closed meanwhile.
+      if (phase.ended.signal.aborted || error instanceof ApiError) return;
+      log("notification_failed", { pane, reason: messageOf(error) });
+    }
   }
 
-  async #reportQuestion(phase: Phase, before?: Phase): Promise<void> {
+  async #reportQuestion(phase: Phase): Promise<void> {
     // It counts for the badge whether or not anyone is told.
     this.#tell(phase, this.#newsOf(phase.summary, "asked"));
     let { pane, view } = await this.#look(phase);
     for (let looks = 1; view.reading.state !== "dialog" && looks < SETTLE.looks; looks++) {
       ({ pane, view } = await this.#look(phase, SETTLE.pauseMs));
     }
-    if (before && isAtRest(before.summary.status) && (await isBetweenTurns(pane, view))) return;
+    if (phase.followsRest && (await isBetweenTurns(pane, view))) return;
     // The question still waits when they have walked away.
     while (await isTypedIn(pane, view)) ({ pane, view } = await this.#look(phase, KEY_GAP_MS));
 
+    // This look may be ahead of the watcher's.
+    phase.question = questionIdentity(view.reading);
     const { question } = await screenReply(pane, view);
-    const shown = view.reading.state === "dialog" ? view.reading.question : undefined;
-    const identity = `${shown?.title}${shown?.text}`.replace(/\s/g, "");
-    this.#announce(phase, "asked", identity, question && `${question.title} ${question.text}`);
+    this.#announce(phase, "asked", phase.question ?? "", question && `${question.title} ${question.text}`);
   }
 
   async #reportAnswer(phase: Phase, turn: Phase): Promise<void> {
@@ -162,6 +178,8 @@ export class Notifier {
 /** Herdr says `done` for an idle pane that nobody has looked at. */
 const isAtRest = (status: PaneStatus): boolean => status === "idle" || status === "done";
 const isSame = (a: PaneStatus, b: PaneStatus): boolean => a === b || (isAtRest(a) && isAtRest(b));
+/** A pane that is resized shows more or less of the same question. */
+const isAnother = (a?: string, b?: string): boolean => !!a && !!b && !a.includes(b) && !b.includes(a);
 
 /** Without the marks of a heading or of bold text, and past a code fence. */
 function firstLine(markdown: string): string | undefined {

@@ -13,6 +13,8 @@ import type { Pane } from "./pane.ts";
 export interface RecordedState extends Pick<AgentRecord, "status" | "blockedAt" | "obstacle" | "cwd"> {
   title?: string;
   version?: string;
+  /** If the newest message is the model's: its time. Only watching reads it. */
+  answeredAt?: number;
 }
 
 /** What a disk thread needs to find a pane's record. */

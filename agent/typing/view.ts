@@ -46,6 +46,12 @@ export async function screenReply(pane: Pane, view?: View, isStyled = false): Pr
   };
 }
 
+/** Tells one question from another, however it is wrapped and wherever its cursor is. */
+export function questionIdentity(reading: Reading): string | undefined {
+  const shown = reading.state === "dialog" ? reading.question : undefined;
+  return shown && `${shown.title}${shown.text}`.replace(SPINNER_OR_TIMER, "").replace(/\s/g, "");
+}
+
 /** The part of a revision that covers the screen. After a dot, another covers what the record added to a question. */
 export const screenPart = (revision: string | undefined): string | undefined => revision?.split(".")[0];
 

@@ -25,7 +25,9 @@ export const readAndWatch = diskTask("watch", (query: RecordQuery, name: string)
   const watches = watchesByName.get(name) ?? new Watches(name);
   return withRecord(query, ({ status, cwd, conversation, version, paths }): RecordedState => {
     watches.set(paths?.() ?? []);
-    return { status, cwd, title: conversation?.title?.(), version: version?.() };
+    const [newest] = (status !== "working" && conversation?.messages()) || [];
+    const answeredAt = newest?.role === "assistant" ? newest.time : undefined;
+    return { status, cwd, title: conversation?.title?.(), version: version?.(), answeredAt };
   });
 });
 

@@ -4,7 +4,9 @@ import type { PaneSummary } from "../../shared/listing.ts";
 import { MULTIPLEXERS, summaryOf } from "../panes/index.ts";
 import { parseAddress } from "../panes/lookup.ts";
 import type { Pane, Panes, Survey } from "../panes/pane.ts";
+import { readingOf } from "../panes/status.ts";
 import { Queues } from "../system/queues.ts";
+import { questionIdentity } from "../typing/view.ts";
 import { Throttle } from "./throttle.ts";
 import { type Sighting, WatchedPane } from "./watched-pane.ts";
 
@@ -14,7 +16,14 @@ const SURVEY_GAP_MS = 500;
 /** At the start every pane is due, and each lookup starts a program or opens several connections. */
 const MAX_LOOKUPS_PER_SERVER = 4;
 
-export interface PaneChange {
+/** What can change behind a status that stays the same, when the work between falls between two looks. */
+interface Progress {
+  /** The identity of the question that waits. */
+  question?: string;
+  answeredAt?: number;
+}
+
+export interface PaneChange extends Progress {
   /** As last seen, with its screen. */
   pane: Pane;
   /** Absent if the pane has appeared, or was there when the listener came. */
@@ -36,7 +45,7 @@ interface Entry {
   mark: string;
   label?: string;
   /** What the listeners were last told. */
-  told?: { pane: Pane; summary: PaneSummary };
+  told?: { pane: Pane; summary: PaneSummary; progress: Progress };
 }
 
 export class Watcher {
@@ -54,9 +63,11 @@ export class Watcher {
     this.#panes = panes;
   }
 
-  /** Tells of every pane there is, and then of each change to a summary. Returns the function that lets go. */
+  /** Tells of every pane there is, and then of each change to its summary or progress. Returns what lets go. */
   listen(onChange: (change: PaneChange) => void): () => void {
-    for (const { told } of this.#entries.values()) if (told) onChange({ pane: told.pane, now: told.summary });
+    for (const { told } of this.#entries.values()) {
+      if (told) onChange({ pane: told.pane, now: told.summary, ...told.progress });
+    }
     return this.#add({ onChange });
   }
 
@@ -166,12 +177,13 @@ export class Watcher {
     const { told } = entry;
     const pane = entry.watched.sighting?.pane;
     const now = summarize(entry, true);
-    entry.told = pane && now && { pane, summary: now };
+    const progress = progressOf(entry, now);
+    entry.told = pane && now && { pane, summary: now, progress };
     const isSameAgent = told?.summary.instance === now?.instance;
     const changes: PaneChange[] = [];
     if (told && !isSameAgent) changes.push({ pane: told.pane, before: told.summary });
-    if (pane && !isDeepStrictEqual(told?.summary, now)) {
-      changes.push({ pane, before: isSameAgent ? told?.summary : undefined, now });
+    if (pane && !isDeepStrictEqual([told?.summary, told?.progress], [now, progress])) {
+      changes.push({ pane, before: isSameAgent ? told?.summary : undefined, now, ...progress });
     }
     for (const { onChange, onNews, paneId } of [...this.#listeners]) {
       for (const change of changes) onChange?.(change);
@@ -185,6 +197,12 @@ export class Watcher {
     this.#isReady = [...this.#entries.values()].every(({ watched }) => watched.hasLooked);
     if (this.#isReady) for (const { onNews } of [...this.#listeners]) onNews?.();
   }
+}
+
+function progressOf({ watched: { sighting } }: Entry, summary?: PaneSummary): Progress {
+  if (!sighting?.pane.screen || summary?.status === "working") return {};
+  if (summary?.status !== "blocked") return { answeredAt: sighting.recorded.answeredAt };
+  return { question: questionIdentity(readingOf(sighting.pane.kind, sighting.pane.screen)) };
 }
 
 function summarize({ watched: { sighting }, label }: Entry, withTitle: boolean): PaneSummary | undefined {
