@@ -49,3 +49,16 @@ test("it asks nothing once the last listener has let go", async () => {
   letGo();
   expect(vi.getTimerCount()).toBe(0);
 });
+
+test("a window that is named after its conversation keeps that from a list without titles when a look fails", async () => {
+  const screen = { ansi: "", title: "Secret plan" };
+  const launch = { cwd: "/", args: [], env: {} };
+  const pane = { id: "tmux:1", instance: "i", kind: "other", launch, label: "main:Secret plan", screen, terminal: {} };
+  const find = vi.fn().mockResolvedValue(pane);
+  const { watcher } = listenTo({ find, surveyor: () => async () => [{ id: pane.id, mark: "" }] });
+  await eventually(() => watcher.list(false)?.[0].label).toBe("main:other");
+  find.mockRejectedValue(new Error("tmux does not answer"));
+  onTestFinished(watcher.follow(pane.id, () => {}));
+  await eventually(() => watcher.sighting(pane.id).pane.screen).toBeUndefined();
+  expect(watcher.list(false)[0].label).toBe("main:other");
+}, 60_000);
