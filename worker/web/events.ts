@@ -59,7 +59,12 @@ export function createEvents(token: string): Events {
 
   function open(): void {
     close();
-    if (document.visibilityState === "hidden" || !navigator.onLine) return;
+    if (document.visibilityState === "hidden") return;
+    if (!navigator.onLine) {
+      // No beat will tell of this stall, but the reads do: they fail at once, unless the relay is on loopback.
+      announce("changed");
+      return;
+    }
     socket = new WebSocket(location.origin.replace("http", "ws") + EVENTS_PATH);
     socket.onopen = () => send({ type: "auth", token });
     socket.onmessage = ({ data }) => receive(data);
