@@ -13,7 +13,7 @@ import {
   SessionStopped,
   thisMachine,
 } from "./multiplexer.ts";
-import { type OnUnanswered, type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
+import { labelWithoutTitle, type OnUnanswered, type Pane, type Panes, type Survey, screenOf } from "./pane.ts";
 import { glanceAtRecord, type RecordedState, readingOf, statusOf } from "./status.ts";
 import { startTmux, tmux } from "./tmux/index.ts";
 
@@ -144,8 +144,7 @@ export function summaryOf(pane: Pane, recorded: RecordedState, withTitle: boolea
     agent_name: findKind(kind)?.title,
     version: recorded.version,
     cwd: recorded.cwd ?? launch.cwd,
-    // tmux can name a window after the terminal's title, which most agents set to their conversation's.
-    label: withTitle ? recorded.title || label : screen?.title ? label.replace(`:${screen.title}`, `:${kind}`) : label,
+    label: withTitle ? recorded.title || label : (labelWithoutTitle(pane) ?? ""),
     status: screen ? statusOf(pane, recorded, readingOf(kind, screen)) : "unknown",
   };
 }

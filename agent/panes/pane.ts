@@ -77,6 +77,16 @@ export interface Panes {
   open(command: string, folder: string): Promise<Container>;
 }
 
+/** tmux can name a window after the terminal's title, which most agents set to their conversation's. */
+export function labelWithoutTitle({ label, screen, kind }: Pane): string | undefined {
+  return screen?.title ? label?.replace(`:${screen.title}`, `:${kind}`) : label;
+}
+
+/** Only the screen tells which part of the label is a title, so that goes with it. */
+export function withoutScreen(pane: Pane): Pane {
+  return { ...pane, ...(pane.label && { label: labelWithoutTitle(pane) }), screen: undefined };
+}
+
 export function terminalOf({ id, terminal }: Pane): Terminal {
   if (terminal) return terminal;
   throw new ApiError(

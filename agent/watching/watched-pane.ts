@@ -2,8 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { ApiError, messageOf } from "../../shared/errors.ts";
 import { type Watch, watchPath } from "../files/disk.ts";
-import { summaryOf } from "../panes/index.ts";
-import { type Pane, screenOf } from "../panes/pane.ts";
+import { type Pane, screenOf, withoutScreen } from "../panes/pane.ts";
 import { type RecordedState, readingOf, recordOf, statusOf } from "../panes/status.ts";
 import { GLANCE_MS } from "../system/disk-threads.ts";
 import { log } from "../system/log.ts";
@@ -73,7 +72,7 @@ export class WatchedPane {
       if (!(error instanceof ApiError)) log("look_failed", { pane: this.#id, reason: messageOf(error) });
       hasFailed = true;
       // A multiplexer that does not answer has not lost the pane, but its status is no longer known.
-      return before && withoutScreen(before);
+      return before && { ...before, pane: withoutScreen(before.pane) };
     });
     if (this.#isStopped) return;
     if (!now) this.#release();
@@ -133,12 +132,6 @@ export class WatchedPane {
     this.#releaseRecord?.();
     this.#terminal = this.#releaseRecord = undefined;
   }
-}
-
-/** Only the screen tells which part of the label is a title, which a list-only device must not get. */
-function withoutScreen({ pane, recorded }: Sighting): Sighting {
-  const label = pane.label && summaryOf(pane, recorded, false).label;
-  return { pane: { ...pane, ...(label && { label }), screen: undefined }, recorded };
 }
 
 function unlessAgentGone(error: unknown): undefined {

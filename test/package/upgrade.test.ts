@@ -1,5 +1,5 @@
 // The first release, built from this repository's history, and what it leaves for the present one.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -12,6 +12,9 @@ import { tmuxServer } from "../support/tmux.ts";
 const FIRST_RELEASE = "8562417";
 const PATIENTLY = { timeout: 60_000, interval: 200 };
 const oldRelease = tempFolder(afterAll);
+
+const hasHistory = spawnSync("git", ["cat-file", "-e", FIRST_RELEASE]).status === 0;
+if (!hasHistory) process.stderr.write("\n*** SKIPPED: the upgrade test, which needs git's whole history. ***\n\n");
 
 beforeAll(() => {
   const env = { ...process.env, PATH: `${dirname(productNode)}:${process.env.PATH}` };
@@ -29,7 +32,7 @@ function upgradable(files = {}) {
   return { root, read, before, after: machine(root, onTestFinished) };
 }
 
-test("its state survives the upgrade, and its host serves the new relay", async () => {
+test.runIf(hasHistory)("its state survives the upgrade, and its host serves the new relay", async () => {
   const laptop = upgradable();
   const desk = upgradable({
     "state/config.json": { json: { command_folders: ["~/team"] } },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Screen } from "../../screen/reading.ts";
 import { type AgentProcess, findAgent, isListening } from "../agent-process.ts";
 import { DEFAULT_SESSION, type Machine, type Multiplexer, notAnAgent, type Session } from "../multiplexer.ts";
-import type { Container, Pane, Survey } from "../pane.ts";
+import { type Container, type Pane, type Survey, withoutScreen } from "../pane.ts";
 import { sessionNames } from "../sockets.ts";
 import { asGiven, recordFormat, TmuxClient } from "./client.ts";
 import { openFirstPane, openPane, paneId, tmuxContainer } from "./container.ts";
@@ -85,8 +85,8 @@ function session(client: TmuxClient, machine: Machine): Session {
 
   /** A suspended agent's screen says nothing about it. */
   function toPane({ target, label, screen }: TmuxPane, { instance, kind, launch, process, path }: AgentProcess): Pane {
-    const isAwake = path.every(({ running }) => running);
-    return { id: idOf(target), instance, kind, launch, label, process, screen: isAwake ? screen : undefined };
+    const pane = { id: idOf(target), instance, kind, launch, label, process, screen };
+    return path.every(({ running }) => running) ? pane : withoutScreen(pane);
   }
 
   async function find(id: string): Promise<Pane | undefined> {

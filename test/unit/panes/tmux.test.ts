@@ -125,10 +125,14 @@ test("an agent that is stopped in the foreground is gone, and gets no key", asyn
   const CHILD = JSON.stringify([process.execPath, join(place.root, "bin/claude")]);
   const pane = await place.agent("claude", { variables: { RECORD, CHILD } });
   const { terminal } = await place.panes.find(pane.id, "run");
+  place
+    .tmux()
+    .run(["select-pane", "-t", pane.target, "-T", "Secret", ";", "rename-window", "-t", pane.target, "Secret"]);
 
   const resume = suspend(pane.agentPid);
   await expect.poll(() => terminal.read().catch((error) => error.code), PATIENCE).toBe("agent_gone");
   await expect(terminal.paste("a")).rejects.toMatchObject(refusal("agent_gone"));
+  expect((await place.panes.list())[0].label).toMatch(/:claude$/);
 
   resume();
   pane.keys("z");
