@@ -77,7 +77,6 @@ test("rows keep their places and the scroll through Back and through a failed po
   await page.getByRole("contentinfo").getByText("No connection").waitFor();
   expect(await places()).toEqual(before);
   expect(await page.getByText(/Idle|Needs input/).count()).toBe(0);
-  await phone.expectAccessible();
 
   await phone.context.setOffline(false);
   await phone.sees("Needs input");

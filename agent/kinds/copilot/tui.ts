@@ -16,6 +16,7 @@ export const tui: Tui = {
   }),
   hazardIn,
   escapes: { "/": BLANK, "!": BLANK },
+  attaches: /\.\w+["']?$/,
   foldMarker: /\[Paste#\d+-[^\]]+\]|\[Savedpastedcontent[^\]]*\]/,
   queuesCommands: true,
   reloadFor: () => ({ name: "skills", args: "reload" }),
