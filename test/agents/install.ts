@@ -9,7 +9,6 @@ const PINNED = {
   "@google/gemini-cli": "0.72.0",
   "@earendil-works/pi-coding-agent": "1.11.0",
   "@github/copilot": "1.0.102",
-  "@qwen-code/qwen-code": "0.35.1",
 };
 
 export const usingLatest = process.env.SLASHWIRE_AGENTS === "latest";

@@ -52,8 +52,9 @@ test("a denied folder, and a used-up free plan, are each named", async () => {
   });
   await phone.field.pressSequentially("/");
   await phone.sees("a folder was denied");
+  await phone.field.fill("");
   await page.route(/\/hosts/, (route) => route.fulfill({ status: 429, body: "error code: 1027" }));
-  await phone.sees("free plan is used up");
+  await page.getByText("free plan is used up").filter({ visible: true }).first().waitFor();
 });
 
 test("a search that was cut says so, and a name that it did not find is left to the host", async () => {

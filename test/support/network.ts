@@ -37,7 +37,10 @@ function splice(socket, port) {
 /** A router in front of `url`. `stall` leaves its open connections half-open and silent, and returns their undoing. */
 export async function router(url, onEnd) {
   const pairs = new Set();
-  const server = net.createServer({ noDelay: true }, (socket) => {
+  let outage = null;
+  const server = net.createServer({ noDelay: true }, async (socket) => {
+    socket.on("error", () => {});
+    await outage?.promise;
     const pair = [socket, splice(socket, new URL(url).port)];
     pairs.add(pair);
     socket.on("close", () => pairs.delete(pair));
@@ -47,10 +50,13 @@ export async function router(url, onEnd) {
   });
   return {
     url: `http://127.0.0.1:${await listen(server, onEnd)}`,
-    stall() {
+    /** With `andNew`, connections that are made meanwhile wait too. */
+    stall({ andNew = false } = {}) {
+      if (andNew) outage = Promise.withResolvers();
       const stalled = [...pairs].flat();
       for (const socket of stalled) socket.pause();
       return () => {
+        outage?.resolve();
         for (const socket of stalled) socket.resume();
       };
     },
