@@ -44,16 +44,6 @@ export function watchPath(path: string, onEvent: (name: string | null) => void):
   }
 }
 
-/** Tells whoever watches `path` of a change, and changes nothing: its times are set to what they are. */
-export function touch(path: string): void {
-  try {
-    const { atimeMs, mtimeMs } = stat(path);
-    fs.utimesSync(path, atimeMs / 1000, mtimeMs / 1000);
-  } catch {
-    // Then nobody is watching it, or it is not the user's.
-  }
-}
-
 // The rest throw what the system call throws.
 
 export function resolveLinks(path: string): string {

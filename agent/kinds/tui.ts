@@ -122,8 +122,6 @@ export interface Tui {
   queuesCommands: boolean;
   /** What makes it read the entry's file. Undefined if nothing short of a restart does. */
   reloadFor?(entry: Entry): Reload | undefined;
-  /** For the reload by `watcher`: a folder that it always watches, in which a change makes it read all the others. */
-  watchedFolder?(launch: Launch): string;
   /** For an agent that watches its files: how long a change may go unnoticed. */
   watchLagMs?: number;
   /** The names of the built-in that starts a new conversation. */

@@ -3,17 +3,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { ApiError } from "../../shared/errors.ts";
 import type { ScreenReply } from "../../shared/screen.ts";
-import { touch } from "../files/disk.ts";
-import type { Launch } from "../files/launch.ts";
 import { type Entry, isBuiltin, type Runnable } from "../kinds/entry.ts";
 import { vetted } from "../kinds/hazards.ts";
 import type { Kind } from "../kinds/kind.ts";
-import { findKind } from "../kinds/registry.ts";
 import type { Reload, Submission, Tui } from "../kinds/tui.ts";
 import type { RecordedState } from "../panes/status.ts";
 import { recordedState, recordOf } from "../panes/status.ts";
 import type { Screen } from "../screen/reading.ts";
-import { diskTask } from "../system/disk-threads.ts";
 import { catchesSignal } from "../system/processes/ps.ts";
 import { awaitReceipt, isRefusedSince, type Taken } from "./receipt.ts";
 import { refusalFor, refusalForRecord, requireKind } from "./refusals.ts";
@@ -158,17 +154,9 @@ async function reloadAndWriteName(terminal: GuardedTerminal, tui: Tui, typist: T
   }
   const way = tui.reloadFor?.(entry);
   if (!way) throw notLoaded(entry);
-  if (way === "watcher")
-    await wakeWatcher({ queue: `commands ${terminal.pane.id}` }, terminal.pane.kind, terminal.pane.launch);
-  else await reload(terminal, typist, entry, way);
+  if (way !== "watcher") await reload(terminal, typist, entry, way);
   if (!(await typist.writeName({ ...entry, needs_reload: true }, RELOAD_MS))) throw notLoaded(entry);
 }
-
-/** A watcher misses a folder that is newer than the agent, but any event makes it read them all again. */
-const wakeWatcher = diskTask("wakeWatcher", (kind: string, launch: Launch) => {
-  const folder = findKind(kind)?.tui.watchedFolder?.(launch);
-  if (folder) touch(folder);
-});
 
 async function reload(
   terminal: GuardedTerminal,

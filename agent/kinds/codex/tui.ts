@@ -5,7 +5,6 @@ import { asFields, asString } from "../../files/values.ts";
 import { parseYamlLastKeyWins } from "../../files/yaml.ts";
 import { type Entry, isBuiltin } from "../entry.ts";
 import type { Submission, Tui, TypingRules } from "../tui.ts";
-import { codexHomeOf } from "./config.ts";
 import { keysOf } from "./keys.ts";
 import { readMenu } from "./menu.ts";
 import { read } from "./screen.ts";
@@ -27,8 +26,6 @@ export const tui: Tui = {
   queuesCommands: false,
   // It looks at most every 10 s, and never at a folder that was missing when it started.
   reloadFor: ({ source }) => (source === "skill" ? "watcher" : undefined),
-  // It makes this one itself, for its bundled skills.
-  watchedFolder: (launch) => join(codexHomeOf(launch), "skills"),
   // In a repository, /new first asks which worktree to use.
   leavesObstaclesBy: "subagents",
   newConversation: ["clear", "new"],

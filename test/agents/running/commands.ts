@@ -86,10 +86,13 @@ export function commandTests(desk) {
 
   // Before any test that changes a watched folder, which makes Codex look everywhere again.
   test.runIf(kind === "codex")(
-    "a skill in a folder that did not exist when the agent started runs all the same",
+    "a skill in a folder that the agent does not watch is refused for that reason",
     async () => {
+      const since = desk.agent.model.requests.length;
       addFiles({ "project/.codex/skills/unseen/SKILL.md": Object.values(profile.skill("unseen"))[0] });
-      await runSkill("unseen", "at once");
+      expect(await desk.run("unseen", "at once")).toMatchObject({ status: 409, body: { error: "needs_reload" } });
+      await desk.turn(() => desk.prompt("Next"), "Next");
+      expect(desk.agent.model.requests.slice(since).map(({ text }) => text)).toEqual(["Next"]);
     },
   );
 
