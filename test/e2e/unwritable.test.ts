@@ -57,7 +57,7 @@ describe.runIf(canMount)("on a real file system", () => {
     expect(await mayRun(relay, "/hosts/desk")).toBe(false);
     expect(await desk.json(["allow-run", "off"])).toEqual({ allow_run: false });
     expect(JSON.parse(readFileSync(join(disk.path, "config.json"), "utf8")).allow_run).toBe(false);
-    expect([existsSync(marker), readdirSync(disk.path)]).toEqual([false, ["config.json"]]);
+    expect([existsSync(marker), readdirSync(disk.path).sort()]).toEqual([false, ["config.json", "locks"]]);
   });
 
   test("with room for half the config, the config stays whole", async () => {

@@ -190,7 +190,7 @@ test("a git URL, installed globally, which `invite` then prints", async () => {
   run(prefix, ...install, "--prefix", prefix, `git+file://${checkout}`);
   const laptop = machine(tempFolder(onTestFinished), onTestFinished, NPM_SETTINGS, join(prefix, "bin/slashwire"));
   await laptop.local();
-  expect((await laptop.run(["invite", "desk"])).stdout).toContain(`${install.join(" ")} 'git+file://${checkout}`);
+  expect((await laptop.run(["invite", "desk"])).stdout).toContain(`${install.join(" ")} 'git+file://${checkout}'`);
 });
 
 test.runIf(hasHerdr("plugin"))("the Herdr plugin starts the host agent with Herdr, and pairs a phone", async () => {

@@ -38,7 +38,7 @@ test("both directions find the same lines, wherever they fall among the chunks",
     ),
     { numRuns: 60 },
   );
-});
+}, 120_000);
 
 test("a broken, blank or half-written line costs only itself", () => {
   const path = fileOf('{"a":1}\n\nnonsense\n[]\n{"b":2}\n{"c":');

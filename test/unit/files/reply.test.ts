@@ -65,7 +65,7 @@ describe("a limit", () => {
 
 describe("a command", () => {
   const sent = (entry) =>
-    toListing("here", "pi", { entries: [{ name: "go", source: "command", ...entry }] }, 1).commands[0];
+    toListing("here", "pi", { skipped: [], entries: [{ name: "go", source: "command", ...entry }] }, 1).commands[0];
 
   test("carries neither its path nor an empty field", () => {
     const entry = { path: "/home/me/go.md", description: " ", argument_hint: "", aliases: [] };
