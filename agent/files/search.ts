@@ -1,7 +1,9 @@
 // Finds a folder's files by a few letters of their paths, for `@` mentions.
+
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
+import { hasInOrder } from "../../shared/slash/rank.ts";
 import type { FileList } from "../../shared/starting.ts";
 import { diskTask, noteReading } from "../system/disk-threads.ts";
 import { ignore } from "../system/libraries.ts";
@@ -117,19 +119,10 @@ function* ranked(paths: string[], query: string): Generator<string> {
 }
 
 function rankOf(path: string, whole: string, letters: string[]): number | undefined {
-  if (!hasInOrder(path, letters, 0)) return undefined;
+  if (!hasInOrder(path, letters)) return undefined;
   const nameStart = path.lastIndexOf("/") + 1;
   const inName = path.indexOf(whole, nameStart);
   if (inName !== -1) return inName === nameStart ? 0 : 1;
   if (path.includes(whole)) return 2;
   return hasInOrder(path, letters, nameStart) ? 3 : 4;
-}
-
-function hasInOrder(text: string, letters: string[], from: number): boolean {
-  let at = from;
-  for (const letter of letters) {
-    at = text.indexOf(letter, at) + 1;
-    if (at === 0) return false;
-  }
-  return true;
 }

@@ -39,7 +39,6 @@ export function responder(host: HostContext): Responder["respond"] {
     }
     return {
       ...host.panes,
-      ...host.panes,
       find: (...args) => queued(() => host.panes.find(...args)),
       list: (...args) => queued(() => host.panes.list(...args)),
     };

@@ -108,7 +108,11 @@ async function busiestSession(machine: Machine): Promise<Session | undefined> {
 export async function paneList(source: Panes, withTitles?: boolean): Promise<PaneList> {
   const unanswered = new Set<string>();
   const panes = await source.list({ withTitles, onUnanswered: (multiplexer) => unanswered.add(multiplexer) });
-  return unanswered.size > 0 ? { panes, unanswered: [...unanswered] } : { panes };
+  return toPaneList(panes, [...unanswered]);
+}
+
+export function toPaneList(panes: PaneSummary[], unanswered: string[]): PaneList {
+  return unanswered.length > 0 ? { panes, unanswered } : { panes };
 }
 
 /** A session that fails costs only its own panes. */

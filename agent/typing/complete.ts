@@ -3,6 +3,7 @@
 import { ApiError } from "../../shared/errors.ts";
 import type { Completions } from "../../shared/running.ts";
 import type { ScreenReply } from "../../shared/screen.ts";
+import { hasInOrder } from "../../shared/slash/rank.ts";
 import { builtinNamed } from "../kinds/hazards.ts";
 import type { Menu, MenuItem } from "../screen/menu.ts";
 import { requireKind } from "./refusals.ts";
@@ -25,7 +26,8 @@ export function completion(terminal: GuardedTerminal, prefix: string): Typing<Sc
   const ready = readiness(terminal, false);
   const start = prefix.replace(/^\//, "");
   // Menus also match descriptions, list a whole name's subcommands, and lag behind the text.
-  const isMatch = ({ name, isCut }: MenuItem): boolean => isCut || hasInOrder(name, start);
+  const isMatch = ({ name, isCut }: MenuItem): boolean =>
+    isCut || hasInOrder(name.toLowerCase(), [...start.toLowerCase()]);
 
   /** Every item, by pressing Down until the menu looks as it did before. */
   async function walk(first: Menu | undefined): Promise<{ items: MenuItem[]; isWhole: boolean }> {
@@ -63,10 +65,4 @@ export function completion(terminal: GuardedTerminal, prefix: string): Typing<Sc
 
 function drawingOf({ rows }: Menu): string {
   return JSON.stringify(rows.map(({ cells }) => cells.filter(({ char }) => char.trim())));
-}
-
-function hasInOrder(name: string, letters: string): boolean {
-  const left = [...letters.toLowerCase()];
-  for (const letter of name.toLowerCase()) if (letter === left[0]) left.shift();
-  return left.length === 0;
 }

@@ -1,10 +1,12 @@
 // What one device is sent while it listens: the list of panes, and the screen and messages of the one that it follows.
+
 import { randomBytes } from "node:crypto";
 import { ApiError } from "../../shared/errors.ts";
 import { type Body, makePatch, type Topic, type Update } from "../../shared/events.ts";
 import { REPLY_HEADER_BYTES, type WatchFrame } from "../../shared/frames.ts";
 import { DEFAULT_MESSAGES, MAX_FRAME_BYTES, MAX_UNACKNOWLEDGED_UPDATES } from "../../shared/limits.ts";
 import { readMessages } from "../conversation/messages.ts";
+import { toPaneList } from "../panes/index.ts";
 import type { Pane, Panes } from "../panes/pane.ts";
 import { screenReply } from "../typing/view.ts";
 import { Throttle } from "./throttle.ts";
@@ -90,8 +92,7 @@ export class Stream {
   #sendList(): void {
     const { watcher } = this.#context;
     const panes = this.#hasRoom() && watcher.list(!this.#refusal());
-    const { unanswered } = watcher;
-    if (panes) this.#update({ panes: unanswered.length > 0 ? { panes, unanswered } : { panes } });
+    if (panes) this.#update({ panes: toPaneList(panes, watcher.unanswered) });
   }
 
   async #sendContent(): Promise<void> {

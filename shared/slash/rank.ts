@@ -134,3 +134,12 @@ function apart(ranges: Range[]): Range[] {
   }
   return joined;
 }
+
+export function hasInOrder(text: string, letters: string[], from = 0): boolean {
+  let at = from;
+  for (const letter of letters) {
+    at = text.indexOf(letter, at) + 1;
+    if (at === 0) return false;
+  }
+  return true;
+}
